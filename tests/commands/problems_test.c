@@ -7,6 +7,7 @@
 #include "tests/support/lesson_talk.h"
 #include "tests/support/mutants.h"
 #include "tests/support/tmux.h"
+#include "tui/course/lesson.h"
 
 #define EXAMPLES "tests/fixtures/problem-course"
 #define RANDOM_PROBLEM "random-cases"
@@ -253,6 +254,17 @@ static void each_save_is_judged_and_one_key_shows_the_fault(void **state) {
     tmux_wait_for(tmux, "watched.cu passes");
 }
 
+static void saving_a_problem_reloads_its_course_s_lessons(void **state) {
+    (void)state;
+    g_auto(Run) copied = run_shell("cp -r " EXAMPLES " '%s'", scratch_path("edited"));
+    assert_int_equal(copied.status, 0);
+    g_auto(Lesson) lesson;
+    lesson_init(&lesson, scratch_path("edited/writing.lua"));
+    assert_true(lesson_load(&lesson, NULL) && !lesson_saved(&lesson));
+    scratch_write("edited/problems/scale/problem.lua", "");
+    assert_true(lesson_saved(&lesson));
+}
+
 static void a_lesson_that_asks_problems_is_checked_with_and_without_a_compiler(void **state) {
     (void)state;
     g_auto(Run) bare =
@@ -280,6 +292,7 @@ int main(void) {
         cmocka_unit_test(candidates_are_offered_when_asked_for_or_needed),
         cmocka_unit_test(an_old_copy_is_judged_and_recorded_as_the_student_s_own),
         cmocka_unit_test(each_save_is_judged_and_one_key_shows_the_fault),
+        cmocka_unit_test(saving_a_problem_reloads_its_course_s_lessons),
         cmocka_unit_test(a_lesson_that_asks_problems_is_checked_with_and_without_a_compiler),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

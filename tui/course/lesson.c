@@ -1,7 +1,9 @@
 #include "tui/course/lesson.h"
 
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "lua/array_file.h"
+#include "lua/judge/shelf.h"
 #include "lua/layout.h"
 #include "lua/translations.h"
 #include "tui/keys.h"
@@ -147,6 +149,20 @@ static void watch_translations(Lesson *lesson) {
     watch_add(lesson->watch, whole);
 }
 
+// The worker reads a problem, so loading does not show that the lesson depends on one.
+static void watch_problems(Lesson *lesson) {
+    g_autofree char *built_in = paths_data("lessons");
+    if (layout_holds(built_in, lesson->path))
+        return;
+    g_auto(GStrv) names = shelf_names(lesson->course);
+    for (char **name = names; *name; name++) {
+        g_autofree char *folder = shelf_path(lesson->course, *name, NULL);
+        g_autofree char *file = shelf_path(lesson->course, *name, "problem.lua");
+        watch_add(lesson->watch, folder);
+        watch_add(lesson->watch, file);
+    }
+}
+
 bool lesson_load(Lesson *lesson, GError **error) {
     g_ptr_array_set_size(lesson->printed, 0);
     g_clear_pointer(&lesson->watch, g_hash_table_unref);
@@ -154,6 +170,7 @@ bool lesson_load(Lesson *lesson, GError **error) {
     watch_add(lesson->watch, lesson->path);
     watch_add(lesson->watch, lesson->folder);
     watch_translations(lesson);
+    watch_problems(lesson);
     Host fresh;
     g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(json_t) described = load_into(lesson, &fresh, texts, error);
