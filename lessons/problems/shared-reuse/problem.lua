@@ -19,6 +19,6 @@ return lab.problem {
     return { y = lab.expect.softmax(v.x) }
   end,
 
-  cases = { cases.softmax { n = 300 }, cases.lengths("n", 5000) },
+  cases = { cases.softmax { n = 300 }, cases.lengths("n", 5000), cases.late_peak { n = 13001 } },
   goals = { lab.goals.parallel { required = true } },
 }

@@ -20,5 +20,6 @@ return lab.problem {
     { n = 3, x = { 1, 2.5, -1 } },
     cases.softmax { n = 8 },
     cases.lengths("n", 1200, { x = lab.fill.uniform(-2, 2) }),
+    cases.late_peak { n = 5000 },
   },
 }

@@ -46,12 +46,42 @@ function softmax.softmax_hint(failure)
   end
 end
 
+---@return fun(failure: fplab.Failure): string?
+local function missing_the_peak()
+  return if_out_of_range(
+    tr "Rows with no such value were right. The maximum misses some of the row."
+  )
+end
+
+---@param value number
+---@return fplab.ArrayFill
+local function with_last(value)
+  return fill.edited(fill.uniform(-2, 2), function(x, _, v)
+    for i = v.n - 1, #x - 1, v.n do
+      x[i] = value
+    end
+  end)
+end
+
+---A row whose last value is far the largest. Give it the greatest length, to catch a maximum that looks
+---only so far.
+---@param shared fplab.Case it gives the sizes
+---@return fplab.Case
+function softmax.late_peak(shared)
+  local case = {
+    tr "a long row whose last value is far the largest",
+    x = with_last(800),
+    hint = missing_the_peak(),
+  }
+  return shape.merged(case, shared)
+end
+
 ---What changes with the type of the input: where exp overflows, and a value near the type's end.
 local RANGES = {
-  f32 = { high = 100, low = -110, far = -1200000, last = -3e38 },
-  bf16 = { high = 100, low = -110, far = -1200000, last = -3e38 },
+  f32 = { high = 100, low = -110, far = -1200000, beyond_int = 2 ^ 32, last = -3e38 },
+  bf16 = { high = 100, low = -110, far = -1200000, beyond_int = 2 ^ 32, last = -3e38 },
   f16 = { high = 100, low = -110, far = -60000 },
-  f64 = { high = 720, low = -760, far = -1200000, last = -1e300 },
+  f64 = { high = 720, low = -760, far = -1200000, beyond_int = 2 ^ 32, last = -1e300 },
 }
 
 ---The input must be called `x`, and the length of a row `n`.
@@ -89,18 +119,17 @@ function softmax.softmax(shared, options)
     -- A kernel that scales its input cannot take such a size of either sign, and that is no mistake.
     add(tr("values of {last}", range), range.last, low_start, { unless = { x = -range.last } })
   end
-  list[#list + 1] = cases.peaks(
-    "x",
-    2 * range.high,
-    shape.merged({
-      tr "one value far above the rest",
-      x = fill.uniform(-8, 8),
-      hint = if_out_of_range(
-        tr "Rows with no such value were right. The maximum misses some of the row."
-      ),
-    }, shared),
-    "n"
-  )
+  if range.beyond_int then
+    local huge = with_last(range.beyond_int)
+    add(
+      tr "one value that no int can hold",
+      huge,
+      if_out_of_range(tr "Smaller values were right. The maximum must be kept as a float.")
+    )
+  end
+  local peaked =
+    { tr "one value far above the rest", x = fill.uniform(-8, 8), hint = missing_the_peak() }
+  list[#list + 1] = cases.peaks("x", 2 * range.high, shape.merged(peaked, shared), "n")
   if (options or {}).masks == false then
     return list
   end

@@ -94,6 +94,12 @@ local function other_sizes(defendant, way, probed, cost)
         shape.merged(case, { rows = not fixed and type(case.n) == "function" and 1 or rows })
     end
   end
+  local longest = list[#list] or { rows = fixed and rows or 1, n = asked.n }
+  if
+    not (way.built_in or way.only_n) and (list[1] or cost * longest.rows * asked.n < SWEEP_COST)
+  then
+    list[#list + 1] = softmax_cases.late_peak { rows = longest.rows, n = longest.n }
+  end
   if not (fixed or way.built_in or way.few_blocks) and (way.roles.takes_rows or asked.rows > 1) then
     local many = (way.threads or 256) + 3
     local n = asked.left_open and 7 or ways.shortened(asked.n, 40)

@@ -31,5 +31,5 @@ template <typename T> __global__ void softmax_rows(T *y, const T *x, int rows, i
 }
 static void launch_softmax(__nv_bfloat16 *out, const __nv_bfloat16 *in, int rows, int cols,
                            cudaStream_t stream = 0) {
-    softmax_rows < <<rows<4 ? 1 : rows / 4, 128, 0, stream>>>(out, in, rows, cols);
+    softmax_rows<<<max(rows / 4, 1), 128, 0, stream>>>(out, in, rows, cols);
 }
