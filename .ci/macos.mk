@@ -24,7 +24,8 @@ lint-macos: $(MACOS_CLANG)
 	@mkdir -p $(BUILD)
 	@$(MACOS_CHECK) -emit-pch -x c-header $(MACOS_TOOLS)/include/glib.h -o $(BUILD)/macos-glib.pch
 	@$(call each,$(MACOS_C_FILES)) -n 50 -P 2 $(MACOS_CHECK) -include-pch $(BUILD)/macos-glib.pch -fsyntax-only
-	@$(MACOS_CLANG) -x cuda -nocudainc -nocudalib --cuda-gpu-arch=sm_75 -std=gnu++17 -w -D__CUDACC__ \
+	@$(MACOS_CLANG) -x cuda -nocudainc -nocudalib --cuda-path=none --cuda-gpu-arch=sm_75 \
+	    -Xclang -target-sdk-version=11.5 -std=gnu++17 -w -D__CUDACC__ \
 	    -Ikernels/runtime/include -include cuda_runtime.h -fsyntax-only tests/programs/portable.cu
 
 macos: $(addprefix macos-,$(MACOS_PROCESSORS))
