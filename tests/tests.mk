@@ -21,7 +21,7 @@ test: all $(TEST_PROGRAMS)
 
 test-arm64:
 	@$(NEED) arm64
-	@TESTS='$(TESTS)' bash tests/install/arm64.sh $(BUILD) test
+	@TESTS='$(TESTS)' bash tests/install/arm64.sh test
 
 test-gpu: all $(GPU_PROGRAMS)
 	@FPLAB_PROGRAM=$(BUILD)/fplab sh tests/run.sh --gpu $(GPU_PROGRAMS)

@@ -60,6 +60,8 @@ sanitize fuzzer   -              libclang-rt-dev    compiler-rt        compiler-
 macos    program  clang          clang              clang              clang         -
 macos    module   pip            python3-pip        python3-pip        python-pip    -
 arm64    program  debootstrap    debootstrap        debootstrap        debootstrap   -
+arm64    program  cpio           cpio               cpio               cpio          -
+arm64    program  qemu-system-aarch64 qemu-system-arm qemu-system-aarch64 qemu-system-aarch64 -
 arm64    program  qemu-aarch64-static qemu-user-static   qemu-user-static   qemu-user-static -
 arm64    program  aarch64-linux-gnu-g++ g++-aarch64-linux-gnu gcc-c++-aarch64-linux-gnu aarch64-linux-gnu-gcc -
 END

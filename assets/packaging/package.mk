@@ -23,7 +23,7 @@ dist: $(BUILD)/fplab-portable $(GENERATED)
 dist-arm64:
 	@$(NEED) arm64
 	@mkdir -p $(BUILD)
-	@TESTS= bash tests/install/arm64.sh $(BUILD) dist
+	@TESTS= bash tests/install/arm64.sh dist $(BUILD)
 
 # The course needs no compiler, so the offer is made once, and the course opens whatever the answer.
 run: $(BUILD)/compiler-offered

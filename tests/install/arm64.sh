@@ -1,7 +1,6 @@
 #!/bin/bash
-# arm64.sh BUILD TARGET...: makes those targets in an arm64 Debian, which qemu-user emulates, and
-# copies any archive to BUILD. Only the compiling is done outside it, which is far quicker.
-# TESTS names the tests to build.
+# arm64.sh test, or arm64.sh dist FOLDER: runs the tests that TESTS names, or writes the archive to
+# that folder, in an arm64 Debian that qemu-user emulates. Only the compiling is done outside it.
 
 # The kernel must hand arm64 programs to qemu. Unless it already does, that is arranged in a mount
 # namespace, so that it ends with this script.
@@ -14,8 +13,6 @@ fi
 
 # shellcheck source=tests/install/roots.sh
 . "$(dirname "$0")/roots.sh"
-build=$1
-shift
 use_root bookworm-arm64 bookworm --arch=arm64 --include=gcc,libc6-dev,make
 
 # Files keep their times, so that only what has changed is built again.
@@ -34,5 +31,45 @@ env -u MAKEFLAGS -u MAKELEVEL -u LDFLAGS make -s -C "$root/src" programs \
   CC="aarch64-linux-gnu-gcc --sysroot=$root" LIBRARY_CFLAGS="${includes// \// $root/}" \
   TESTS="$TESTS"
 
-run root "cd /src && FPLAB_TEST_SECONDS=3600 make -s -k TESTS='$TESTS' $*"
-find "$root/src/build" -maxdepth 1 -name 'fplab-*.tar.gz' -exec mv -vt "$build" {} +
+if [ "$1" = dist ]; then
+  run root 'cd /src && make -s dist'
+  mv -v "$root"/src/build/fplab-*.tar.gz "$2"
+  exit
+fi
+
+# on_a_real_kernel COMMAND: boots Linux with pages of 16 KiB, as Apple's processors have, in
+# qemu-system, and runs the command there in the same root.
+on_a_real_kernel() {
+  local shared=$root
+  use_root trixie-arm64-kernel trixie --arch=arm64 --download-only \
+    --include=linux-image-arm64-16k,busybox-static
+  for package in "$root"/var/cache/apt/archives/{linux-image-6,busybox-static}*.deb; do
+    dpkg -x "$package" "$root"
+  done
+  mkdir -p "$root/start/new"
+  cp "$root/usr/bin/busybox" "$root/start/"
+  for module in netfs 9pnet 9pnet_virtio 9p; do
+    find "$root/usr/lib/modules" -name $module.ko.xz -exec xz -dc {} + >"$root/start/$module.ko"
+  done
+  cat >"$root/start/init" <<END
+#!/busybox sh
+for module in netfs 9pnet 9pnet_virtio 9p; do insmod \$module.ko; done
+mount -t 9p -o trans=virtio,cache=loose,msize=512000,ro root new
+mount -t proc proc new/proc; mount -t tmpfs tmp new/tmp; mount -t devtmpfs dev new/dev
+mkdir new/dev/pts; mount -t devpts pts new/dev/pts; ln -s /proc/self/fd/0 new/dev/stdin
+HOME=/tmp PATH=/usr/bin exec switch_root new /bin/sh -c '$1; echo "Status \$?"; echo o >/proc/sysrq-trigger; sleep 60'
+END
+  chmod +x "$root/start/init"
+  (cd "$root/start" && find . | cpio -o -H newc --quiet) >"$root/initrd"
+  qemu-system-aarch64 -M virt -cpu neoverse-n1 -smp 2 -m 4G -nographic -nic none -no-reboot \
+    -kernel "$root"/boot/vmlinuz* -initrd "$root/initrd" -append 'console=ttyAMA0 quiet panic=-1' \
+    -virtfs "local,path=$shared,mount_tag=root,security_model=none,readonly=on" </dev/null |
+    tee "$root/console"
+  grep -q '^Status 0' "$root/console"
+}
+
+patiently='cd /src && FPLAB_TEST_SECONDS=7200'
+run root "$patiently make -s test TESTS='$TESTS'" | tee "$root/src/build/test.log" && exit
+failed=$(awk '/^FAIL [a-z]+\// { printf " build/tests/%s", $2 }' "$root/src/build/test.log")
+echo "qemu-user has no seccomp, Landlock or subreapers, so what failed runs again on a real kernel."
+on_a_real_kernel "$patiently sh tests/run.sh$failed"
