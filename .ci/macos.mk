@@ -10,6 +10,9 @@ MACOS_CHECK := $(MACOS_CLANG) -cc1 -triple arm64-apple-macos13 -fgnuc-version=4.
 # properties.c is compiled with a user's program, and screen_bench.c needs a header that zig lacks.
 MACOS_C_FILES = $(filter-out %/library/properties.c %/screen_bench.c, \
     $(call for_system,macos,$(call sources,%.c)))
+MACOS_CUDA := $(MACOS_CLANG) -x cuda -nocudainc -nocudalib --cuda-path=none --cuda-gpu-arch=sm_75 \
+    -Xclang -target-sdk-version=11.5 -std=gnu++17 -w -D__CUDACC__ -Ikernels/runtime/include \
+    -include cuda_runtime.h tests/programs/portable.cu
 MACOS_PROCESSORS := aarch64 x86_64
 
 .PHONY: lint-macos macos $(addprefix macos-,$(MACOS_PROCESSORS))
@@ -24,11 +27,11 @@ lint-macos: $(MACOS_CLANG)
 	@mkdir -p $(BUILD)
 	@$(MACOS_CHECK) -emit-pch -x c-header $(MACOS_TOOLS)/include/glib.h -o $(BUILD)/macos-glib.pch
 	@$(call each,$(MACOS_C_FILES)) -n 50 -P 2 $(MACOS_CHECK) -include-pch $(BUILD)/macos-glib.pch -fsyntax-only
-	@$(MACOS_CLANG) -x cuda -nocudainc -nocudalib --cuda-path=none --cuda-gpu-arch=sm_75 \
-	    -Xclang -target-sdk-version=11.5 -std=gnu++17 -w -D__CUDACC__ \
-	    -Ikernels/runtime/include -include cuda_runtime.h -fsyntax-only tests/programs/portable.cu
+	@$(MACOS_CUDA) -fsyntax-only
 
 macos: $(addprefix macos-,$(MACOS_PROCESSORS))
+	@$(MACOS_CUDA) --cuda-host-only -c -o $(BUILD)/macos-aarch64/portable.o
+
 $(addprefix macos-,$(MACOS_PROCESSORS)): macos-%: $(MACOS_CLANG)
 	@ZIG_GLOBAL_CACHE_DIR=$(MACOS_TOOLS)/cache ZIG_LOCAL_CACHE_DIR=$(MACOS_TOOLS)/cache \
 	    $(MAKE) $(BUILD)/macos-$*/fplab BUILD=$(BUILD)/macos-$* SYSTEM=macos NEED=: \
