@@ -1,4 +1,5 @@
 -- The questions as an author writes them. kinds.lua puts and marks them.
+local assignment = require "fplab.assignment"
 local schema = require "fplab.schema"
 local tr = require("fplab.language").translate
 
@@ -14,6 +15,7 @@ local tr = require("fplab.language").translate
 ---@class fplab.AnyQuestion
 ---@field prompt? fplab.Text
 ---@field hints? fplab.Text[] given in order
+---@field points? number what it is worth when it is graded; 1 unless given
 
 ---@class fplab.NumberQuestion: fplab.AnyQuestion
 ---@field answer string|fun(v: fplab.Values): any the name of a value, or a function that gives it
@@ -83,8 +85,9 @@ end
 ---@param fields table
 ---@return fplab.Question
 local function question(kind, given, fields)
-  fields.prompt, fields.hints = MAYBE_TEXT, "table?"
+  fields.prompt, fields.hints, fields.points = MAYBE_TEXT, "table?", "number?"
   schema.check("lab.ask." .. kind, given, fields)
+  assignment.check_points(given)
   schema.check("`hints`", given.hints or {}, { MAYBE_TEXT })
   schema.limit(#(given.hints or {}), HINT_LIMIT, tr "a question may have at most {most} hints")
   check_mistakes(kind, given.mistakes or {})

@@ -9,7 +9,7 @@ local tr = require("fplab.language").translate
 local gpu = {}
 
 ---A course kernel's name, a .cu or .ptx file beside the lesson, or what `ask.kernel` hands over.
----@alias fplab.Kernel string|{ file: string, own_copy?: boolean, revision?: any }|{ problem: string, part: string }
+---@alias fplab.Kernel string|{ file: string, own_copy?: boolean, revision?: any, text?: string }|{ problem: string, part: string }
 ---@alias fplab.ElementType "f32"|"f64"|"f16"|"bf16"|"i8"|"u8"|"i16"|"u16"|"i32"|"u32"|"i64"|"u64"
 ---@alias fplab.Fill "constant"|"range"|"uniform"|"normal"|"tenths"|"eighths"|"poison"
 

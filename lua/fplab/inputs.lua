@@ -318,6 +318,19 @@ function inputs.names(step)
   return names
 end
 
+---Whether any input is not as it began.
+---@param step fplab.Step
+---@param kept table<string, any>
+---@return boolean
+function inputs.changed(step, kept)
+  for name, input in pairs(step.inputs or {}) do
+    if native.fingerprint { kept[name] } ~= native.fingerprint { input.default } then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param value fplab.Float
 ---@return string text that reads back as this very float, in any rounding mode
 local function float_text(value)
@@ -389,7 +402,6 @@ function inputs.read(step, kept)
           return nil, { name = name, message = guard.cause(value) }
         end
         values[name] = value
-        kept[name] = input.labels and input.labels[value] or kept[name]
         kept[name] = input.labels and input.labels[value] or kept[name]
       end
     end

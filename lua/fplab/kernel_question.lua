@@ -91,21 +91,23 @@ local function check_goals(question)
 end
 
 ---@param question fplab.Question
+---@param request fplab.Request
 ---@param v fplab.Values
 ---@param posed fplab.Posed
 ---@return boolean? passed nil where there is no verdict
 ---@return string? why
-local function judge(question, v, posed)
+local function judge(question, request, v, posed)
   if not question.problem then
     local passed, why = guard.call(nil, question.judge, v.kernel, v)
     return passed or false, tostring(why or tr "The kernel does not pass.")
   end
-  local judged = gpu.judge { problem = question.problem, kernel = v.kernel }
+  local judged = gpu.judge { problem = question.problem, kernel = v.kernel, seed = request.cases }
   posed.lanes = posed.way and judged.traceable and judged.job or nil
   if judged.verdict == "undecided" then
     return nil, judged.reason
   elseif not judged.passed then
-    return false, posed.way and tr "It fails, as the report above shows." or judged.reason
+    local reported = posed.way and not request.cases
+    return false, reported and tr "It fails, as the report above shows." or judged.reason
   end
   local missed = missed_goal(question, judged)
   return not missed, missed and tr("It is right, but misses a goal. {goal}.", { goal = missed })
@@ -161,10 +163,10 @@ local function pose(question, request, v)
   end
   local passed, why
   local _, failure = guard.attempt(function()
-    passed, why = judge(question, v, posed)
+    passed, why = judge(question, request, v, posed)
   end)
   if failure then
-    passed, why = false, failure
+    passed, why, posed.could_not_run = false, failure, true
   end
   posed.verdict = passed ~= nil and (passed and "right" or "wrong") or nil
   posed.solution = posed.way == "own" and tr "Your own kernel passes." or posed.solution

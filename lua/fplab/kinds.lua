@@ -139,6 +139,7 @@ local function pose_number(question, request, v, step)
     return posed
   end
   posed.verdict = verdict(right)
+  posed.answered = request.cases and marking.display(typed.value)
   if not right and typed.stray_unit then
     posed.verdict, posed.why = nil, tr "Type just the number, with no unit."
   elseif not right then

@@ -1,6 +1,7 @@
 -- The shapes of a course, a lesson and a step.
 local keys = require "fplab.keys"
 local native = require "fplab.native"
+local paper = require "fplab.paper"
 local schema = require "fplab.schema"
 local tr = require("fplab.language").translate
 
@@ -20,6 +21,7 @@ local lesson = {}
 ---@field title string
 ---@field name? string what progress is stored under; by default made from the English title
 ---@field inputs? table<string, fplab.Input>
+---@field seeded? fun(random: fplab.Random): table<string, any> draws each student's own numbers
 ---@field values? fun(v: fplab.Values): table<string, any>
 ---@field text fplab.Text|fplab.Text[] a list gives one text for each stage
 ---@field stages? integer before the answer; at least as many as there are texts
@@ -29,8 +31,11 @@ local lesson = {}
 ---@field ask? fplab.Question
 ---@field explain? fplab.Text|fplab.Text[] follows the answer
 ---@field reveal? fplab.Picture the picture that goes with it
+---@field moments? fplab.Moment[] pictures for a handout
 ---@field play? string the expression that the workbench opens with
 ---@field notes? fplab.Text for the speaker
+---@field stream? string names the numbers that `seeded` draws; its lesson sets it
+---@field assigned? boolean its lesson is an assignment, and sets this
 
 ---@class fplab.Lesson
 ---@field title string
@@ -39,6 +44,7 @@ local lesson = {}
 ---@field terms? table<string, string> definitions for the glossary
 ---@field recap? string[] a few sentences that sum the lesson up
 ---@field sources? string[]
+---@field reveals? boolean false keeps each answer from the student until they find it
 ---@field [integer] fplab.Step
 
 ---@class fplab.Part
@@ -101,6 +107,7 @@ function lesson.step(given)
     title = "string",
     name = "string?",
     inputs = "table?",
+    seeded = "function?",
     values = "function?",
     text = "string|table|function",
     stages = "integer?",
@@ -109,10 +116,12 @@ function lesson.step(given)
     ask = "question?",
     explain = "string|table|function?",
     reveal = "view|function?",
+    moments = "table?",
     play = "string?",
     notes = "string|function?",
   })
   check_inputs(step.inputs or {})
+  paper.check(step.moments or {})
   count_stages(step)
   step.keys = keys.of(step)
   step.file, step.line = native.place()
@@ -130,6 +139,7 @@ function lesson.lesson(given)
     terms = "table?",
     recap = "table?",
     sources = "table?",
+    reveals = "boolean?",
   })
   schema.check("`recap`", made.recap or {}, { "string?" })
   schema.check("`sources`", made.sources or {}, { "string?" })

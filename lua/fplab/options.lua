@@ -43,7 +43,9 @@ function options.pose(list, request, v)
     local right = not not guard.resolve(option.right, v)
     posed.options[index] = text.render(option[1], v) or ""
     trials[index] = { answer = tostring(index), right = right }
-    shown = right and (not shown or option == chosen) and option or shown
+    if right and (not shown or option == chosen) then
+      shown, posed.right_option = option, index
+    end
   end
   posed.solution =
     option_with_reason(shown or error(tr "no option is right for these inputs", 0), v)

@@ -2,6 +2,7 @@
 local guard = require "fplab.guard"
 local inputs = require "fplab.inputs"
 local job = require "fplab.job"
+local paper = require "fplab.paper"
 local questions = require "fplab.questions"
 local shape = require "fplab.shape"
 local text = require "fplab.text"
@@ -12,6 +13,7 @@ local values = require "fplab.values"
 ---@class fplab.Request
 ---@field step integer
 ---@field stage integer
+---@field seed integer
 ---@field inputs table<string, any>
 ---@field answer? string
 ---@field own_copy? table
@@ -20,7 +22,10 @@ local values = require "fplab.values"
 ---@field gave_up? boolean
 ---@field missed? string
 ---@field trials? boolean
----@field event? "none"|"change"|"nudge"|"key"|"reveal"|"take_back"|"retry"
+---@field cases? integer
+---@field on_paper? boolean
+---@field moment integer
+---@field event? "none"|"change"|"nudge"|"key"|"reveal"|"take_back"|"retry"|"moment"
 ---@field nudged? string
 ---@field by? integer
 ---@field key? integer
@@ -40,6 +45,7 @@ local values = require "fplab.values"
 ---@field view? fplab.View
 ---@field question? fplab.Posed
 ---@field notes? string
+---@field caption? string
 ---@field job? table
 ---@field failure? string
 
@@ -57,19 +63,21 @@ end
 ---@return table? unreadable
 local function read_inputs(step, request)
   local stage = request.revealed and not step.reveal and step.stages or request.stage
-  local v, unreadable = values.read(step, request.inputs, stage, request.revealed)
+  local v, unreadable = values.read(step, request, stage)
   if v then
     questions.prepare(step, request, v)
   end
   return v, unreadable
 end
 
----Applies a pressed key, an arrow on an input, or the question's solution.
+---Applies a pressed key, an arrow on an input, a moment's inputs, or the question's solution.
 ---@param step fplab.Step
 ---@param request fplab.Request
 ---@param solution any
 local function act(step, request, solution)
-  local action = request.event == "key" and step.keys[request.key][3] or solution
+  local action = request.event == "key" and step.keys[request.key][3]
+    or request.event == "moment" and step.moments[request.moment].inputs
+    or solution
   local v = (action or request.nudged) and read_inputs(step, request)
   if not v then
     return
@@ -150,6 +158,8 @@ end
 ---@param waiting boolean
 local function add_texts(step, request, v, made, waiting)
   made.notes = step.notes and texts_of(step.notes, 1, v, waiting)[1]
+  local moment = step.moments and step.moments[request.moment]
+  made.caption = moment and texts_of(moment[1], 1, v, waiting)[1]
   if not made.revealed then
     made.texts, made.stages = texts_of(step.text, request.stage, v, waiting), step.stages
     return
@@ -183,7 +193,9 @@ local function compose(step, request)
   local whole, failure = guard.attempt(function()
     values.add(step, v)
     made.question, made.revealed = questions.pose(step, request, v)
-    if made.revealed ~= request.revealed then
+    if request.cases then
+      return
+    elseif made.revealed ~= request.revealed then
       request.revealed, request.stage = made.revealed, made.revealed and 1 or assert(step.stages)
       v = assert(read_inputs(step, request))
       values.add(step, v)
@@ -194,9 +206,11 @@ local function compose(step, request)
   if failure then
     questions.after_failure(step, request, v, made)
   end
-  add_texts(step, request, v, made, not whole)
+  if not request.cases then
+    add_texts(step, request, v, made, not whole)
+  end
   made.job, made.failure = job.wanted, failure
-  made.view = made.view or job.interim
+  made.view = made.view or not request.cases and job.interim or nil
   return made
 end
 
@@ -205,6 +219,7 @@ end
 ---@return fplab.Page
 function page.make(step, request)
   job.begin_page(request.outcome)
+  paper.wanted = request.on_paper == true
   if request.event == "retry" then
     job.forget_failures()
     values.forget()

@@ -15,6 +15,7 @@ local tr = require("fplab.language").translate
 ---@field on_paper? string
 ---@field spoken? string
 ---@field options? string[]
+---@field right_option? integer
 ---@field hints? string[]
 ---@field verdict? fplab.Verdict
 ---@field way? "candidate"|"own"
@@ -22,6 +23,8 @@ local tr = require("fplab.language").translate
 ---@field why? string
 ---@field start_again? boolean
 ---@field given? string
+---@field answered? string
+---@field could_not_run? boolean
 ---@field solution? string
 ---@field starter? string
 ---@field first_text? string
@@ -124,6 +127,20 @@ local function given_answer(step, request, v, posed)
   return kind.typed and shown.answer ~= posed.solution and tr("Your answer: {answer}", shown) or nil
 end
 
+---In an assignment, easier inputs must not make an easier question.
+---@param step fplab.Step
+---@param request fplab.Request
+---@param posed fplab.Posed
+local function hold_to_starting_inputs(step, request, posed)
+  local kind = kind_of(step)
+  local open = not request.gave_up and (kind.live or not request.revealed)
+  local bound = step.assigned and not kind.of_inputs
+  if bound and open and posed.verdict and inputs.changed(step, request.inputs) then
+    posed.verdict, posed.start_again = nil, true
+    posed.why = tr "This question is about the inputs that the step began with."
+  end
+end
+
 ---@param step fplab.Step
 ---@param request fplab.Request
 ---@param v fplab.Values
@@ -135,6 +152,7 @@ function questions.pose(step, request, v)
     return nil, request.revealed
   end
   local posed = kind.pose(question, request, v, step)
+  hold_to_starting_inputs(step, request, posed)
   posed.keys, posed.prompt, posed.hints =
     posed.keys or kind.keys, text.render(question.prompt, v), {}
   posed.inputs = step.inputs and inputs.untranslated(step, request.inputs)
@@ -142,6 +160,9 @@ function questions.pose(step, request, v)
     posed.hints[#posed.hints + 1] = text.render(hint, v)
   end
   local revealed = posed.verdict == "right" or (request.revealed and not kind.live)
+  if request.cases and request.answer and kind.show then
+    posed.answered = posed.answered or kind.show(question, request.answer, v)
+  end
   posed.given = revealed and given_answer(step, request, v, posed) or nil
   return posed, revealed
 end

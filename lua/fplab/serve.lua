@@ -1,4 +1,5 @@
 -- Answers the program's requests: load a lesson, a topic or a course, and make a page.
+local assignment = require "fplab.assignment"
 local environment = require "fplab.environment"
 local guard = require "fplab.guard"
 local inputs = require "fplab.inputs"
@@ -6,6 +7,7 @@ local keys = require "fplab.keys"
 local language = require "fplab.language"
 local native = require "fplab.native"
 local page = require "fplab.page"
+local paper = require "fplab.paper"
 local schema = require "fplab.schema"
 local topic = require "fplab.topic"
 
@@ -30,10 +32,13 @@ local function outline_step(step)
     play = step.play,
     stages = step.stages,
     asks = step.ask ~= nil,
+    hundredths = assignment.hundredths(step.ask),
+    seeded = step.seeded ~= nil,
     reveals = (step.ask or step.reveal or step.explain) ~= nil,
     draws = (step.view or step.reveal) ~= nil,
     inputs = {},
     keys = {},
+    moments = paper.outline(step.moments or {}),
   }
   for index, name in ipairs(inputs.names(step)) do
     local input = step.inputs[name]
@@ -137,7 +142,9 @@ local function load_file(main)
   end
   name_steps(made, main)
   steps = made
-  return outline_lesson(made)
+  local outline = outline_lesson(made)
+  outline.assignment, outline.withholds = assignment.prepare(made), made.reveals == false
+  return outline
 end
 
 ---@param request table

@@ -2,6 +2,7 @@
 local guard = require "fplab.guard"
 local native = require "fplab.native.text"
 local numbers = require "fplab.numbers"
+local paper = require "fplab.paper"
 local schema = require "fplab.schema"
 local tr = require("fplab.language").translate
 
@@ -161,7 +162,7 @@ function text.render(given, v, waiting)
   if sentence ~= nil and type(sentence) ~= "string" then
     error(tr("text must be a string, not {type}", { type = schema.type_of(sentence) }), 0)
   end
-  local filled = sentence and fill(text.dedent(sentence), v, true, waiting)
+  local filled = sentence and fill(paper.choose(text.dedent(sentence)), v, true, waiting)
   schema.limit(#(filled or ""), TEXT_LIMIT, tr "a text may have at most {most} bytes")
   return filled
 end

@@ -1,4 +1,5 @@
 -- A step's `v` and its pictures. Each is worked out once, and kept until an input changes.
+local assignment = require "fplab.assignment"
 local guard = require "fplab.guard"
 local inputs = require "fplab.inputs"
 local native = require "fplab.native"
@@ -25,20 +26,26 @@ function values.forget()
   kept, count = {}, 0
 end
 
----The step's inputs, as a table in which a misspelt name is an error, where Lua would give nil.
+---The step's inputs and seeded numbers, as a table in which a misspelt name is an error, where Lua
+---would give nil.
 ---@param step fplab.Step
----@param given table<string, any> the inputs' texts
+---@param request fplab.Request
 ---@param stage integer
----@param revealed boolean
 ---@return fplab.Values? v without what `values` adds
 ---@return table? unreadable
-function values.read(step, given, stage, revealed)
-  local known, unreadable = inputs.read(step, given)
+function values.read(step, request, stage)
+  local known, unreadable = inputs.read(step, request.inputs)
   if not known then
     return nil, unreadable
   end
-  local moment = { stage = stage, revealed = revealed }
-  local about = { given = given, now = ("%d %s"):format(stage, revealed) }
+  for name, value in pairs(assignment.numbers(step, request.seed)) do
+    known[name] = value
+  end
+  local moment = { stage = stage, revealed = request.revealed }
+  local about = {
+    given = { request.inputs, request.seed },
+    now = ("%d %s"):format(stage, request.revealed),
+  }
   function about.__index(_, name)
     if moment[name] == nil then
       schema.fail_unknown(tr "there is no value `{name}`; {advice}", name, known)

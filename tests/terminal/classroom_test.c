@@ -230,6 +230,18 @@ static void a_closed_terminal_or_a_kill_leaves_nothing_running(G_GNUC_UNUSED voi
     tmux_stop(sitting.tmux);
 }
 
+static void a_round_that_is_quit_is_summed_up(G_GNUC_UNUSED void **state) {
+    scratch_new_home();
+    g_autoptr(Tmux) tmux =
+        tmux_start(80, 24, "\"$FPLAB\" practice decode --seed 1; echo status $?");
+    tmux_wait_for(tmux, "0/0 right");
+    tmux_keys(tmux, "12345 Enter");
+    tmux_wait_for(tmux, "0/1 right");
+    tmux_keys(tmux, "q");
+    tmux_wait_for(tmux, "status 0");
+    assert_contains(tmux_screen(tmux), "1 missed question comes back");
+}
+
 int main(void) {
     g_setenv("FPLAB_DEVICE", "sim", true);
     const struct CMUnitTest tests[] = {
@@ -242,6 +254,7 @@ int main(void) {
         cmocka_unit_test(a_theme_paints_its_own_ground),
         cmocka_unit_test(commands_use_colour_only_on_a_willing_terminal),
         cmocka_unit_test(what_is_no_terminal_is_refused_with_a_way_out),
+        cmocka_unit_test(a_round_that_is_quit_is_summed_up),
         cmocka_unit_test(a_closed_pipe_ends_a_command_quietly),
         cmocka_unit_test(every_way_to_end_restores_the_terminal),
         cmocka_unit_test(suspending_and_resuming_redraws_it_all),

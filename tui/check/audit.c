@@ -32,6 +32,11 @@ static void add_problem(Audit *audit, const char *place, const char *what, const
         g_ptr_array_add(audit->problems,
                         g_strdup_printf(_("%s%s (--seed %lld --level %d, %s)"), place, what,
                                         (long long)deal.seed, deal.level, when));
+    else if (visit_step(visit)->seeded)
+        g_ptr_array_add(audit->problems,
+                        g_strdup_printf(_("%s%s (step %d, \"%s\", --seed %lld, %s)"), place, what,
+                                        visit->step + 1, visit_step(visit)->title,
+                                        (long long)visit->audience.seed, when));
     else
         g_ptr_array_add(audit->problems,
                         g_strdup_printf(_("%s%s (step %d, \"%s\", %s)"), place, what,
@@ -175,6 +180,36 @@ static void try_keys(Audit *audit) {
     }
 }
 
+// A handout need not fit a screen.
+static void try_moments(Audit *audit, bool of_answer) {
+    Visit *visit = audit->visit;
+    bool begun = false;
+    for (int i = 0; i < visit_step(visit)->moments.count; i++) {
+        if (visit_step(visit)->moments.items[i].of_answer != of_answer)
+            continue;
+        if (!begun) {
+            start_at(visit, 0);
+            do
+                visit_settle(visit);
+            while (of_answer ? visit_advance_or_reveal(visit)
+                             : visit->stage + 1 < visit_stage_count(visit) && visit_advance(visit));
+        }
+        begun = true;
+        g_autofree char *when = g_strdup_printf(_("moment %d"), i + 1);
+        bool taken = step_show_moment(visit, i);
+        g_autofree char *trouble = visit_trouble(visit);
+        if (visit_error(visit))
+            add_problem(audit, "", trouble, when);
+        else if (trouble || visit->page->failure)
+            report(audit, when, "%s", trouble ?: visit->page->failure);
+        else if (!taken)
+            report(audit, when,
+                   _("the moment has a key that neither the step nor its picture takes"));
+        else if (visit->memory->revealed && !of_answer)
+            report(audit, when, _("the moment solves the question; give it `answer = true`"));
+    }
+}
+
 // NULL past the last.
 static const char *other_value(const StepInput *input, int index) {
     static const char *const numbers[] = {"0",      "-0",   "1",   "-2.5", "1e-42",
@@ -220,30 +255,49 @@ static bool try_step(Audit *audit) {
     if (visit_question(visit))
         try_question(audit);
     try_keys(audit);
+    try_moments(audit, false);
+    try_moments(audit, true);
     return true;
 }
 
-int audit_lesson(Visit *visit, AuditPlan plan, GPtrArray *problems) {
-    g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Audit audit = {visit, plan, .problems = problems, .reported = reported};
-    visit->trials = true;
-    if (visit->load_error)
-        g_ptr_array_add(problems, g_strdup(visit->load_error));
-    for (int step = 0; step < visit_step_count(visit); step++) {
-        visit_go(visit, step);
-        if (try_step(&audit) && plan.vary)
-            vary_inputs(&audit);
-    }
-    return audit.pages;
-}
-
 static void compare_options(Audit *audit) {
+    start_at(audit->visit, G_MAXINT);
     const Question *question = visit_question(audit->visit);
     for (int i = 0; question && i < question->options.count; i++)
         for (int other = 0; other < i; other++)
             if (g_str_equal(question->options.items[i], question->options.items[other]))
                 report(audit, _("at the start"), _("two options are both \"%s\""),
                        question->options.items[i]);
+}
+
+// One faulty seed is enough, since the next would mostly repeat the fault.
+static void try_seeds(Audit *audit) {
+    Visit *visit = audit->visit;
+    guint known = audit->problems->len;
+    for (int seed = 1; seed <= audit->plan.step_seeds && audit->problems->len == known; seed++) {
+        visit->audience.seed = seed;
+        start_at(visit, 0);
+        if (try_step(audit))
+            compare_options(audit);
+    }
+    visit->audience.seed = SEED_OF_NO_STUDENT;
+}
+
+int audit_lesson(Visit *visit, AuditPlan plan, GPtrArray *problems) {
+    g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Audit audit = {visit, plan, .problems = problems, .reported = reported};
+    visit->trials = visit->audience.has_key = true;
+    if (visit->load_error)
+        g_ptr_array_add(problems, g_strdup(visit->load_error));
+    for (int step = 0; step < visit_step_count(visit); step++) {
+        visit_go(visit, step);
+        guint known = problems->len;
+        if (try_step(&audit) && plan.vary)
+            vary_inputs(&audit);
+        if (visit_step(visit)->seeded && problems->len == known)
+            try_seeds(&audit);
+    }
+    return audit.pages;
 }
 
 static void find_lessons(const Lesson *topic, GPtrArray *problems) {
@@ -269,7 +323,6 @@ static void try_level(Audit *audit, int level) {
         visit_deal(audit->visit, (Deal){seed, level});
         if (!try_step(audit))
             break;
-        start_at(audit->visit, G_MAXINT);
         compare_options(audit);
     }
 }

@@ -5,7 +5,7 @@
 #include "tui/commands/translate.h"
 #include "tui/print/print.h"
 
-enum { SEED_LIMIT = 100000 };
+enum { SEED_LIMIT = 100000, LEVEL_SEEDS = 20, STEP_SEEDS = 100 };
 
 typedef struct {
     bool vary, gpu, pages;
@@ -85,18 +85,20 @@ static const OptionGroup options = OPTIONS(
     Request,
     OPTION(Request, vary, "vary",
            .help = N_("Also give each input other values, inf and NaN among them")),
-    OPTION(Request, seeds, "seeds", .value = "N", .preset = "20", .yields = true,
-           .help = N_("How many exercises to try at each level of a topic")),
+    OPTION(Request, seeds, "seeds", .value = "N", .yields = true,
+           .help = N_(
+               "How many seeds to try on a seeded step (100), and at each level of a topic (20)")),
     OPTION(Request, pages, "pages", .yields = true, .help = N_("Print each page that is drawn")),
     OPTION(Request, gpu, "gpu", .help = N_("Run the kernels on the GPU")), OPTIONS_COMPILE);
 
 static Status run(const void *settings, const Arguments *arguments) {
     const Request *request = settings;
-    if (request->seeds.value < 1 || request->seeds.value > SEED_LIMIT)
+    if (request->seeds.given && (request->seeds.value < 1 || request->seeds.value > SEED_LIMIT))
         return command_refuse(_("--seeds must be from 1 to %d"), SEED_LIMIT);
     g_setenv("FPLAB_DEVICE", request->gpu ? "gpu" : "sim", TRUE);
     g_autoptr(Worker) worker = worker_new();
-    AuditPlan plan = {request->vary, (int)request->seeds.value, request->pages ? show_page : NULL};
+    AuditPlan plan = {request->vary, (int)request->seeds.value ?: LEVEL_SEEDS,
+                      (int)request->seeds.value ?: STEP_SEEDS, request->pages ? show_page : NULL};
     // A course need not have the language of its author's desktop.
     bool translated = arguments->names_language && !g_str_equal(language_code(), "en");
     Status worst = STATUS_FINE;

@@ -22,7 +22,7 @@ static Status run(const void *settings, const Arguments *arguments) {
     if (study && request->plain)
         plain_run(study);
     else if (study && terminal_usable(&error))
-        screens_run(course_screen_new(g_steal_pointer(&study)), &error);
+        player_run(course_screen_new(g_steal_pointer(&study)), &error);
     return error ? command_refuse("%s", error->message) : STATUS_FINE;
 }
 

@@ -37,7 +37,7 @@ static void practise(Study *study, const Request *request, const char *name, GEr
     int lesson = -1;
     Round *round = name ? practice_called(practice, name, &lesson, error) : NULL;
     if (!*error && !request->plain && terminal_usable(error)) {
-        screens_run(practice_screen_new(practice, round, lesson), error);
+        player_run(practice_screen_new(practice, round, lesson), error);
         return;
     }
     if (*error)

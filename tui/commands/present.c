@@ -10,31 +10,37 @@ static void warm_up(Worker *worker) {
     json_decref(worker_run(worker, job, NULL, NULL));
 }
 
-static Screen *open_lecture(const char *lesson, GError **error) {
+static Screen *open_lecture(const char *lesson, Audience audience, GError **error) {
     g_autoptr(Study) study = study_open(lesson, true, error);
     if (!study || !terminal_usable(error))
         return NULL;
+    study->lecture = audience;
     warm_up(study->worker);
     return course_screen_new(g_steal_pointer(&study));
 }
 
 typedef struct {
-    bool notes;
+    bool notes, key;
+    Count seed;
 } Request;
 
 static const OptionGroup options =
     OPTIONS(Request,
             OPTION(Request, notes, "notes",
                    .help = N_("In a second terminal, follow the lecture and show its notes")),
-            OPTION_THEME, OPTIONS_COMPILE);
+            OPTION(Request, key, "key",
+                   .help = N_("Show the answers even of an assignment that withholds them")),
+            OPTION_AUDIENCE_SEED(Request), OPTION_THEME, OPTIONS_COMPILE);
 
 static Status run(const void *settings, const Arguments *arguments) {
     const Request *request = settings;
     if (arguments->count > 1)
         return command_refuse(_("present one lesson or folder at a time"));
     g_autoptr(GError) error = NULL;
-    Screen *screen =
-        request->notes ? notes_screen_new() : open_lecture(arguments->words[0], &error);
+    Screen *screen = request->notes
+                         ? notes_screen_new()
+                         : open_lecture(arguments->words[0],
+                                        (Audience){request->seed.value, request->key}, &error);
     return screen && screens_run(screen, &error) ? STATUS_FINE
                                                  : command_refuse("%s", error->message);
 }

@@ -9,6 +9,10 @@
 #define OPTION_DEVICE(Type)                                                                        \
     OPTION(Type, device, "device", .choices = CHOICES("auto", "gpu", "sim"),                       \
            .help = N_("Where kernels run; auto is the GPU when there is one"))
+// For a struct with `Count seed`, in a file that includes tui/visit/visit.h.
+#define OPTION_AUDIENCE_SEED(Type)                                                                 \
+    OPTION(Type, seed, "seed", .value = "S", .preset = G_STRINGIFY(SEED_OF_NO_STUDENT),            \
+           .help = N_("Picks the numbers of seeded steps"))
 // It selects the theme at once, so it needs no member.
 #define OPTION_THEME                                                                               \
     {                                                                                              \

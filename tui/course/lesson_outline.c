@@ -1,6 +1,7 @@
 #include "tui/course/lesson_outline.h"
 
 #include "kernels/base/language.h"
+#include "kernels/float/quantity.h"
 
 static bool read_key(Decoder *decoder, const json_t *json, void *value, GError **error) {
     const char *name = NULL;
@@ -27,19 +28,23 @@ static const Codec input_codec =
            FIELD(StepInput, format), FIELD(StepInput, min), FIELD(StepInput, max));
 static const Codec step_key_codec = RECORD(StepKey, NULL, FIELD_OF(StepKey, key, &key_codec),
                                            FIELD(StepKey, label, .required = true));
+static const Codec moment_codec = RECORD(Moment, NULL, FIELD(Moment, of_answer),
+                                         FIELD_LIST(Moment, keys, &key_codec, .most = 200));
 static const Codec step_codec = RECORD(
     StepOutline, NULL, FIELD(StepOutline, name, .required = true),
     FIELD(StepOutline, title, .required = true), FIELD(StepOutline, file), FIELD(StepOutline, line),
     FIELD(StepOutline, play), FIELD(StepOutline, stages), FIELD(StepOutline, asks),
-    FIELD(StepOutline, reveals), FIELD(StepOutline, draws),
-    FIELD_LIST(StepOutline, inputs, &input_codec), FIELD_LIST(StepOutline, keys, &step_key_codec));
+    FIELD(StepOutline, hundredths), FIELD(StepOutline, seeded), FIELD(StepOutline, reveals),
+    FIELD(StepOutline, draws), FIELD_LIST(StepOutline, inputs, &input_codec),
+    FIELD_LIST(StepOutline, keys, &step_key_codec),
+    FIELD_LIST(StepOutline, moments, &moment_codec));
 
 const Codec lesson_outline_codec = RECORD(
     LessonOutline, NULL, FIELD(LessonOutline, title, .required = true), FIELD(LessonOutline, goal),
-    FIELD(LessonOutline, minutes), FIELD(LessonOutline, error),
-    FIELD_BY_NAME(LessonOutline, terms, &term_codec), FIELD_LIST(LessonOutline, recap, &text_codec),
-    FIELD_LIST(LessonOutline, sources, &text_codec), FIELD_LIST(LessonOutline, steps, &step_codec),
-    FIELD_LIST(LessonOutline, levels, &text_codec));
+    FIELD(LessonOutline, minutes), FIELD(LessonOutline, error), FIELD(LessonOutline, assignment),
+    FIELD(LessonOutline, withholds), FIELD_BY_NAME(LessonOutline, terms, &term_codec),
+    FIELD_LIST(LessonOutline, recap, &text_codec), FIELD_LIST(LessonOutline, sources, &text_codec),
+    FIELD_LIST(LessonOutline, steps, &step_codec), FIELD_LIST(LessonOutline, levels, &text_codec));
 
 const LessonOutline *outline_broken(const char *title, const char *error) {
     g_autoptr(json_t) json =
@@ -51,7 +56,7 @@ json_t *outline_for_index(const LessonOutline *outline) {
     LessonOutline brief = *outline;
     g_autofree StepOutline *steps = g_memdup2(brief.steps.items, brief.steps.count * sizeof *steps);
     for (int i = 0; i < brief.steps.count; i++)
-        steps[i].inputs.count = steps[i].keys.count = 0;
+        steps[i].inputs.count = steps[i].keys.count = steps[i].moments.count = 0;
     brief.steps.items = steps;
     return encode(&lesson_outline_codec, &brief);
 }
@@ -61,6 +66,16 @@ int outline_find_step(const LessonOutline *outline, const char *name) {
         if (g_strcmp0(outline->steps.items[i].name, name) == 0)
             return i;
     return -1;
+}
+
+char *points_number(int64_t hundredths) {
+    return real_text((double)hundredths / 100);
+}
+
+char *points_text(int64_t hundredths) {
+    g_autofree char *number = points_number(hundredths);
+    return g_strdup_printf(PLURAL("%s point", "%s points", hundredths % 100 ? 2 : hundredths / 100),
+                           number);
 }
 
 bool input_is_typed(const StepInput *input) {

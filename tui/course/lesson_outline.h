@@ -30,6 +30,12 @@ typedef struct {
     const char *label;
 } StepKey;
 
+// A picture for a handout, which a student at a screen would reach with keys.
+typedef struct {
+    bool of_answer; // it follows the explanation
+    LIST(Key) keys;
+} Moment;
+
 typedef struct {
     const char *name, *title;
     const char *file; // where the step is written, within its course
@@ -37,10 +43,13 @@ typedef struct {
     const char *play; // or NULL
     int stages;       // of its text, before the answer
     bool asks;
-    bool reveals; // an answer or an explanation
+    int hundredths; // of a point: what its question is worth
+    bool seeded;    // each student has their own numbers
+    bool reveals;   // an answer or an explanation
     bool draws;
-    LIST(StepInput) inputs; // the index that the build stores leaves out these two
+    LIST(StepInput) inputs; // the index that the build stores leaves out these three
     LIST(StepKey) keys;
+    LIST(Moment) moments;
 } StepOutline;
 
 typedef struct {
@@ -52,6 +61,8 @@ typedef struct {
     const char *goal;  // or NULL
     int minutes;       // or 0
     const char *error; // why it does not load, or NULL
+    bool assignment;   // it has points or seeded numbers, or it withholds
+    bool withholds;    // a student sees an answer only by finding it
     LIST(Term) terms;
     LIST(const char *) recap, sources;
     LIST(StepOutline) steps;   // a topic has none, or the exercise that was dealt
@@ -63,9 +74,13 @@ extern const Codec lesson_outline_codec;
 // An outline with no steps, for a lesson that does not load. `error` may be NULL.
 // Free it with decoded_free.
 const LessonOutline *outline_broken(const char *title, const char *error);
-// Encodes it without the inputs and keys, which only a page needs and are most of the text.
+// Encodes it without the inputs, keys and moments, which only a page needs and are most of the
+// text.
 json_t *outline_for_index(const LessonOutline *outline);
 // The index of the step with this name, or -1.
 int outline_find_step(const LessonOutline *outline, const char *name);
+// As "2.5", and as "2.5 points". Free them with g_free.
+char *points_number(int64_t hundredths);
+char *points_text(int64_t hundredths);
 // Whether the student types the input, rather than choosing it.
 bool input_is_typed(const StepInput *input);

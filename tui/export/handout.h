@@ -3,6 +3,12 @@
 
 #include "tui/export/writer.h"
 
-// The chosen lesson, or else the whole course. False when a lesson is broken, which is told on
-// standard error.
-bool handout_write(const Writer *writer, Course *course);
+typedef enum {
+    SHEET_HANDOUT,   // the answers are folded away; a lesson that withholds them is a worksheet
+    SHEET_WORKSHEET, // the questions, with room to write
+    SHEET_KEY,       // everything, with nothing folded
+} Sheet;
+
+// The chosen lesson, or else the whole course, with the numbers that `seed` picks. False when a
+// lesson is broken, which is told on standard error.
+bool handout_write(const Writer *writer, Course *course, Sheet sheet, int64_t seed);

@@ -14,9 +14,15 @@ static const char PAGE_CSS[] =
     "pre,code{font-family:'DejaVu Sans Mono',Menlo,Consolas,monospace}\n"
     "pre{font-size:.9rem;line-height:1.17;padding:.8rem;overflow-x:auto;"
     "border:1px solid var(--rule);border-radius:6px;break-inside:avoid}\n"
-    "details{margin:1rem 0;padding-left:.8rem;border-left:3px solid var(--accent)}\n"
-    "summary{cursor:pointer;font-weight:600;color:var(--accent)}\n"
-    "nav ul{list-style:none;padding-left:1rem}\n";
+    "details,.aside{margin:1rem 0;padding-left:.8rem;border-left:3px solid var(--accent)}\n"
+    "summary{cursor:pointer}summary,.aside>h3{font-size:1em;font-weight:600;color:var(--accent)}\n"
+    ".aside>h3{margin:0}.line{height:2.2em;border-bottom:1px solid var(--rule)}\n"
+    "nav ul{list-style:none;padding-left:1rem}\n"
+    // A lesson starts a sheet, and a picture's 78 columns fit both A4 and Letter.
+    "@page{margin:18mm}@media print{html{font-size:10pt}"
+    "body{max-width:none;margin:0;padding:0;line-height:1.4;background:none}"
+    "h1,h2{margin-top:1rem}h2~h1,div~h1{break-before:page}h1,h2,h3,p:has(+pre,+ol){break-after:avoid}"
+    ".whole,table,ol{break-inside:avoid}pre{overflow:visible}}\n";
 
 static char *escaped(const char *text) {
     g_autofree char *safe = text_safe(text);
@@ -40,14 +46,17 @@ static void print_step_links(const CourseEntry *entry, const LessonOutline *outl
     }
 }
 
-static void begin(Course *course, int first, int last) {
-    const LessonOutline *only = first == last ? course_outline(course, first) : NULL;
+static void begin(const char *title) {
     printf("<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
            language_code());
-    print_element("title", only ? only->title : course->title);
+    print_element("title", title);
     printf("<style>\n%s%s</style>\n</head>\n<body>\n", grid_html_css(), PAGE_CSS);
-    print_element("h1", only ? only->title : course->title);
+    print_element("h1", title);
+}
+
+static void contents(Course *course, int first, int last) {
+    const LessonOutline *only = first == last ? course_outline(course, first) : NULL;
     puts("<nav>");
     print_element("h2", _("Contents"));
     puts("<ul>");
@@ -88,8 +97,27 @@ static void unfold(void) {
     puts("</details>");
 }
 
+static void aside(const char *label) {
+    puts("<div class=\"aside\">");
+    print_element("h3", label);
+}
+
+static void keep_together(void) {
+    puts("<div class=\"whole\">");
+}
+
+static void end_part(void) {
+    puts("</div>");
+}
+
+static void room(int lines) {
+    while (lines-- > 0)
+        puts("<div class=\"line\"></div>");
+}
+
 static void end(void) {
     puts("</body>\n</html>");
 }
 
-const Writer WRITER_HTML = {begin, heading, prose, picture, fold, unfold, end};
+const Writer WRITER_HTML = {begin,  contents, heading,       prose,    picture, fold,
+                            unfold, aside,    keep_together, end_part, room,    end};

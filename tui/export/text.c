@@ -5,14 +5,19 @@
 
 #include <stdio.h>
 
+enum { RULE_WIDTH = 78 };
+
 static void heading(int level, G_GNUC_UNUSED const char *anchor, const char *text) {
     g_autofree char *rule = g_strnfill(text_width(text), level == 1 ? '=' : '-');
     print_line(STYLE_BOLD, "%s", text);
     printf("%s\n\n", rule);
 }
 
-static void begin(Course *course, int first, int last) {
-    heading(1, NULL, first == last ? course_outline(course, first)->title : course->title);
+static void begin(const char *title) {
+    heading(1, NULL, title);
+}
+
+static void contents(Course *course, int first, int last) {
     if (first == last)
         return;
     for (int i = first; i <= last; i++) {
@@ -39,10 +44,18 @@ static void fold(const char *label) {
     putchar('\n');
 }
 
+static void room(int lines) {
+    g_autofree char *rule = g_strnfill(MIN(print_width(), RULE_WIDTH), '_');
+    while (lines-- > 0)
+        printf("\n%s\n", rule);
+    putchar('\n');
+}
+
 static void nothing(void) {
 }
 
-const Writer WRITER_TEXT = {begin, heading, wrapped, picture, fold, nothing, nothing};
+const Writer WRITER_TEXT = {begin,   contents, heading, wrapped, picture, fold,
+                            nothing, fold,     nothing, nothing, room,    nothing};
 
 static void spoken_heading(G_GNUC_UNUSED int level, G_GNUC_UNUSED const char *anchor,
                            const char *text) {
@@ -55,4 +68,4 @@ static void unwrapped(const char *markdown) {
     printf("%s\n\n", plain);
 }
 
-const Writer WRITER_SPOKEN = {begin, spoken_heading, unwrapped, picture, fold, nothing, nothing};
+const Writer WRITER_SPOKEN = {.heading = spoken_heading, .prose = unwrapped, .picture = picture};

@@ -5,19 +5,26 @@
 #include "tui/visit/visit.h"
 
 typedef struct {
-    // The title and contents, for the lessons from `first` to `last`.
-    void (*begin)(Course *course, int first, int last);
+    void (*begin)(const char *title);
+    // For the lessons from `first` to `last`.
+    void (*contents)(Course *course, int first, int last);
     void (*heading)(int level, const char *anchor, const char *text);
     void (*prose)(const char *markdown);
     void (*picture)(const Grid *grid, int rows);
     // Around what a reader should not see before trying.
     void (*fold)(const char *label);
     void (*unfold)(void);
+    // Each of these two starts a part. An aside is set apart as a fold is, but is in plain view.
+    void (*aside)(const char *label);
+    void (*keep_together)(void); // on one sheet of paper
+    void (*end_part)(void);
+    void (*room)(int lines); // to write in
     void (*end)(void);
 } Writer;
 
 extern const Writer WRITER_TEXT, WRITER_HTML;
-// Text with paragraphs left unwrapped, as screen readers want them.
+// Text with paragraphs left unwrapped, as screen readers want them. It has only `heading`, `prose`
+// and `picture`.
 extern const Writer WRITER_SPOKEN;
 
 // Parts of the page that `visit` is on. Each writes nothing when the page has none.

@@ -188,11 +188,24 @@ static Layout measure(const Visit *visit, PageControls *controls, int width, boo
     return layout;
 }
 
+// On a short screen, an answered question keeps its options only in rows that nothing else wants.
+static void restore_options(const Visit *visit, PageControls *controls, Layout *layout, int width,
+                            int room) {
+    int rows = page_draw_question(visit, controls, (Pane){.width = MIN(width, PROSE_WIDTH)}, false);
+    if (answer_rows(layout) + rows - layout->rows[QUESTION] > room)
+        return;
+    layout->rows[QUESTION] = rows;
+    layout->spaced[VERDICT] = rows == 0;
+    layout->brief = false;
+}
+
 // Offers the picture what is left with full spacing, then gives up gaps until the page fits.
 static Layout lay_out(const Visit *visit, PageControls *controls, int width, int room) {
     bool answered = visit->page->asked;
     Layout layout = measure(visit, controls, width, answered && room < 2 * PICTURE_ROWS);
     place_pictures(visit, controls, &layout, width, room);
+    if (layout.brief)
+        restore_options(visit, controls, &layout, width, room);
     int (*wanted)(const Layout *) = answered ? answer_rows : total_rows;
     static const Band dispensable[] = {INPUTS, STATUS, FEEDBACK, QUESTION, TEXT, PICTURE};
     for (size_t i = 0; i < G_N_ELEMENTS(dispensable) && wanted(&layout) > room; i++)

@@ -57,8 +57,11 @@ static Next go_on(Sitting *sitting, bool stopped) {
         return SHOW_PAGE;
     if (step_holds_back(visit) && !stopped) {
         step_hand_in_inputs(visit);
-        say(_("The question is still open. Another empty line skips it, and `%s` shows the answer."),
-            keys_word(ACTION_REVEAL));
+        if (visit_withholds(visit))
+            say("%s", _("The question is still open. Another empty line skips it."));
+        else
+            say(_("The question is still open. Another empty line skips it, and `%s` shows the answer."),
+                keys_word(ACTION_REVEAL));
         sitting->stopped = true;
         return SHOW_NOTHING;
     }
@@ -241,7 +244,7 @@ static Next obey(Sitting *sitting, const char *line) {
     case ACTION_REVEAL:
         if (step_give_up(visit))
             return SHOW_PAGE;
-        say("%s", _("This page has no open question."));
+        say("%s", step_why_no_answer(visit) ?: _("This page has no open question."));
         return SHOW_NOTHING;
     case ACTION_REPEAT:
         return SHOW_STEP;

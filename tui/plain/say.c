@@ -121,7 +121,9 @@ void say_page(const Visit *visit, bool whole) {
 void say_step_title(const Visit *visit) {
     g_autofree char *title = g_strdup_printf(_("Step %d of %d: %s"), visit->step + 1,
                                              visit_step_count(visit), visit_step(visit)->title);
-    out->heading(2, "", title);
+    g_autofree char *worth = step_worth(visit);
+    g_autofree char *heading = g_strjoin(" · ", title, worth, NULL);
+    out->heading(2, "", heading);
 }
 
 void say_turn_title(const Round *round) {
@@ -135,7 +137,8 @@ void say_turn_title(const Round *round) {
 
 bool say_ending(const Practice *practice, int lesson, const LessonOutline *outline) {
     const Study *study = practice->study;
-    g_autofree char *outcome = review_outcome(study, lesson), *recap = endnotes_recap(outline),
+    g_autofree char *outcome = review_outcome(study, lesson),
+                    *recap = review_recap(study, lesson, outline),
                     *sources = endnotes_sources(outline);
     say("%s %s\n\n%s\n\n%s", _("End of the lesson."), outcome, recap, sources);
     g_autofree char *topics = wording_topics_of(practice, lesson);

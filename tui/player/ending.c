@@ -65,7 +65,8 @@ static int draw_all_missed(Player *player, Pane page, int y) {
 // `topics` is empty for a lesson that has none.
 static int draw_ending(Player *player, Pane page, const char *topics) {
     const LessonOutline *outline = outline_of(player);
-    g_autofree char *recap = endnotes_recap(outline), *sources = endnotes_sources(outline);
+    g_autofree char *recap = review_recap(player->study, player->lesson, outline),
+                    *sources = endnotes_sources(outline);
     g_autofree char *outcome = review_outcome(player->study, player->lesson);
     g_array_set_size(player->controls.places, 0);
     int y = draw_part(page, 0, outcome);

@@ -38,8 +38,8 @@ static char *card_path(void) {
 static char *compose(const Visit *visit) {
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "# %s\n\n%s\n\n", visit_step(visit)->title,
-                           visit->page->notes ?: _("*No notes for this step.*"));
-    if (visit_question(visit) && *visit_question(visit)->solution)
+                           visit_withholds(visit) ? _("*The notes and answers of this assignment need* `--key`.") : visit->page->notes ?: _("*No notes for this step.*"));
+    if (visit_question(visit) && *visit_question(visit)->solution && !visit_withholds(visit))
         g_string_append_printf(text, _("**Answer:** %s"), visit_question(visit)->solution);
     g_string_append(text, "\n\n");
     bool last = visit->step + 1 >= visit_step_count(visit);

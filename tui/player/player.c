@@ -4,6 +4,8 @@
 #include "tui/draw/theme.h"
 #include "tui/player/notes.h"
 #include "tui/player/reader.h"
+#include "tui/practice/wording.h"
+#include "tui/print/print.h"
 #include "tui/screens/chrome.h"
 #include "tui/visit/actions.h"
 #include "tui/visit/own_copy.h"
@@ -12,6 +14,10 @@ enum { WATCH_MS = 250, PROGRESS_MS = 100 };
 
 bool player_presenting(const Player *player) {
     return !player->study->progress;
+}
+
+bool player_reveals_on_going_on(const Player *player) {
+    return player_presenting(player) && !visit_withholds(player->visit);
 }
 
 void player_notice(Player *player, const char *text) {
@@ -287,6 +293,11 @@ static void free_player(Screen *screen) {
         notes_withdraw();
     if (player->unsaved)
         save(player);
+    if (player->last_words && player->round && player->where == AT_STEP &&
+        round_tried(player->round) > 0) {
+        round_stop(player->round);
+        *player->last_words = wording_summary(player->round);
+    }
     practising_leave(player);
     practice_free(player->practice);
     search_free(player->search);
@@ -331,4 +342,13 @@ Screen *course_screen_new(Study *study) {
         player_open(player, study_first_lesson(study), -1);
     player_settled(player);
     return &player->screen;
+}
+
+bool player_run(Screen *screen, GError **error) {
+    g_autofree char *summary = NULL;
+    ((Player *)screen)->last_words = &summary;
+    bool ran = screens_run(screen, error);
+    if (summary)
+        print_prose(STYLE_PLAIN, summary);
+    return ran;
 }

@@ -12,6 +12,8 @@ Screen *course_screen_new(Study *study);
 // The same, opened at `round`, or if that is NULL at the review or the topics. It takes over all
 // three of the round, the practice and its study. `lesson` is the one that is practised, or -1.
 Screen *practice_screen_new(Practice *practice, Round *round, int lesson);
+// As screens_run. A round that the student quits is summed up once the terminal is restored.
+bool player_run(Screen *screen, GError **error);
 
 // The rest is shared by this folder's files.
 
@@ -46,10 +48,13 @@ typedef struct {
     int missed;        // the step that is selected there, or -1
     bool unsaved;      // progress has been recorded, and is to be saved once the screen is drawn
     int contents_top;
+    char **last_words; // where to leave the summary of a round that was quit, or NULL
     gint64 next_frame; // when the animation moves on, in microseconds
 } Player;
 
 bool player_presenting(const Player *player);
+// Whether going on past an open question shows its answer, and does not skip it.
+bool player_reveals_on_going_on(const Player *player);
 // `step` is as for study_visit.
 void player_open(Player *player, int lesson, int step);
 // Opens a step as visit_go does. Past the last step is the lesson's ending, and in a round any

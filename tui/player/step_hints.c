@@ -44,7 +44,7 @@ static const char *forward_label(const Player *player) {
         return _("more");
     if (!visit_is_open(visit) || visit->stage + 1 < visit_stage_count(visit))
         return NULL;
-    return player_presenting(player) ? C_("show it", "answer") : _("skip");
+    return player_reveals_on_going_on(player) ? C_("show it", "answer") : _("skip");
 }
 
 // In order of need, since a narrow terminal drops the later ones.
@@ -63,7 +63,7 @@ static void add_page_hints(Player *player) {
     add_lesson_hints(visit, hints);
     if (open && step_hint_count(visit) > 0)
         keys_hint(hints, ACTION_HINT, NULL);
-    if (open)
+    if (open && !visit_withholds(visit))
         keys_hint(hints, ACTION_REVEAL, NULL);
     if (step_input(visit, 0))
         keys_hint(hints, ACTION_NEXT_FIELD, NULL);

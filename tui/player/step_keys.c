@@ -23,6 +23,8 @@ void step_screen_answer(Player *player, const char *text) {
 void step_screen_reveal(Player *player) {
     if (step_give_up(player->visit))
         show_outcome(player);
+    else
+        player_notice(player, step_why_no_answer(player->visit));
 }
 
 static bool choose_option(Player *player, int index) {
@@ -62,7 +64,7 @@ static void go_on(Player *player, Key key, bool stopped) {
         return;
     if (visit_advance(visit)) {
         player_turn_page(player);
-    } else if (!step_holds_back(visit) || (stopped && !player_presenting(player))) {
+    } else if (!step_holds_back(visit) || (stopped && !player_reveals_on_going_on(player))) {
         if (player->round)
             practising_next(player);
         else

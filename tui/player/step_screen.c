@@ -2,13 +2,16 @@
 #include "kernels/base/language.h"
 #include "tui/draw/prose.h"
 #include "tui/player/player.h"
+#include "tui/visit/actions.h"
 
 enum { DOT_LIMIT = 12, PRINTED_ROWS = 5 };
 
 static char *describe_place(const Player *player) {
     const Visit *visit = player->visit;
     int count = visit_step_count(visit);
-    GString *status = g_string_new(NULL);
+    g_autofree char *worth = step_worth(visit);
+    GString *status = g_string_new(worth);
+    g_string_append(status, worth ? "  " : "");
     for (int i = 0; count <= DOT_LIMIT && i < count; i++) {
         Mark mark =
             study_mark(player->study, player->lesson, &visit->lesson.outline->steps.items[i]);
@@ -58,7 +61,9 @@ static void draw_page(Player *player) {
 static void draw_stop(const Player *player) {
     const char *on = keys_key_name(ACTION_FORWARD);
     g_autofree char *advice =
-        player_presenting(player)
+        visit_withholds(player->visit)
+            ? g_strdup_printf(_("Still open. Press %s again to skip it."), on)
+        : player_presenting(player)
             ? g_strdup_printf(_("Press %s again to reveal the answer, or %s to skip it."), on,
                               keys_key_name(ACTION_NEXT_STEP))
             : g_strdup_printf(

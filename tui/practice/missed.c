@@ -16,7 +16,8 @@ static void add_due_steps(GArray *due, const Study *study, int lesson, int64_t n
         int step = outline_find_step(outline, missed->name);
         Exercise exercise = {
             .lesson = lesson, .step = g_intern_string(missed->name), .review = *missed->review};
-        if (step >= 0 && outline->steps.items[step].asks)
+        // A review shows the answer after one try, which would cost an assignment's points.
+        if (step >= 0 && outline->steps.items[step].asks && !outline->assignment)
             g_array_append_val(due, exercise);
     }
 }

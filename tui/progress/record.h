@@ -6,6 +6,8 @@
 #include "kernels/base/codec.h"
 
 enum { RECORD_VERSION = 2, RECORD_SIZE_LIMIT = 16 << 20 };
+// Smaller seeds are left for lectures and handouts, whose answers may be public.
+enum { RECORD_LEAST_SEED = 1000000 };
 
 // How a kernel question was answered. A later one counts for more.
 typedef enum { WAY_NONE, WAY_CANDIDATE, WAY_OWN } Way;
@@ -13,6 +15,7 @@ typedef enum { WAY_NONE, WAY_CANDIDATE, WAY_OWN } Way;
 typedef struct {
     const char *answer;   // NULL for a goal, and for the student's own kernel
     const json_t *inputs; // all of the step's, by name
+    const char *language; // that the answer was typed in; NULL is English
     bool right;
     Way way;
     int hints, reveals; // how many came before it
@@ -62,7 +65,7 @@ typedef struct {
 } CourseRecord;
 
 typedef struct {
-    int64_t seed; // the student's own, from 1 to 2^31 - 1
+    int64_t seed; // the student's own, below 2^31
     const char *language;
     LIST(CourseRecord) courses;
 } StudentRecord;

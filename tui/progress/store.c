@@ -220,7 +220,7 @@ Store *store_open(void) {
     store->path = g_build_filename(store->folder, FILE_NAME, NULL);
     store->backup_path = g_strconcat(store->path, ".backup", NULL);
     store->unsaved = json_array();
-    store->seed = g_random_int_range(1, G_MAXINT32);
+    store->seed = g_random_int_range(RECORD_LEAST_SEED, G_MAXINT32);
     adopt(store, document_new(), NULL);
     bool damaged;
     if (read_file(store, store->path, &damaged) || !damaged)

@@ -3,7 +3,6 @@
 #include "tui/draw/output.h"
 #include "tui/draw/prose.h"
 #include "tui/print/print.h"
-#include "tui/visit/visit.h"
 
 enum { PICTURE_WIDTH = 100 };
 
@@ -87,8 +86,9 @@ static void add_page(Gathering *gathering) {
     add_picture(gathering);
 }
 
-static json_t *gather(const char *path, Worker *worker) {
+static json_t *gather(const char *path, Audience audience, Worker *worker) {
     g_autoptr(Visit) visit = visit_new(path, worker, NULL);
+    visit->audience = audience;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GRegex) gaps =
         g_regex_new("[\\s\\x{2500}-\\x{25ff}\\x{2800}-\\x{28ff}]+", 0, 0, NULL);
@@ -106,12 +106,13 @@ static json_t *gather(const char *path, Worker *worker) {
     return gathering.passages;
 }
 
-json_t *passages_gather(const char *path) {
-    return gather(path, NULL);
+json_t *passages_gather(const char *path, Audience audience) {
+    return gather(path, audience, NULL);
 }
 
 // Each lesson has its own worker, which speaks the language that was set when it started.
 json_t *passages_describe(const Lesson *lesson) {
     g_autoptr(Worker) worker = worker_new();
-    return lesson->outline ? gather(lesson->path, worker) : NULL;
+    return lesson->outline ? gather(lesson->path, (Audience){SEED_OF_NO_STUDENT, false}, worker)
+                           : NULL;
 }

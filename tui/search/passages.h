@@ -1,7 +1,7 @@
 // All the text that a lesson shows with its inputs as they begin, for the search.
 #pragma once
 
-#include "tui/course/lesson.h"
+#include "tui/visit/visit.h"
 
 typedef struct {
     int step, stage;      // from 0
@@ -16,6 +16,6 @@ extern const Codec passages_codec;
 
 // Makes every page of a lesson, and gives its Passages, encoded. No kernel is run, so whatever
 // depends on one is missing.
-json_t *passages_gather(const char *path);
+json_t *passages_gather(const char *path, Audience audience);
 // For the build: the same with the kernels' results, or NULL for a course.lua.
 json_t *passages_describe(const Lesson *lesson);

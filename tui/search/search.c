@@ -100,7 +100,7 @@ static void read_lesson(Search *search, int lesson) {
     g_autoptr(json_t) json = built_in ? outlines_find(search->stored, &files) : NULL;
     Reading *reading = &search->readings[lesson];
     if (!(reading->passages = decode(&passages_codec, json, NULL))) {
-        g_autoptr(json_t) gathered = passages_gather(entry->path);
+        g_autoptr(json_t) gathered = passages_gather(entry->path, study_audience(search->study));
         reading->passages = decode(&passages_codec, gathered, NULL);
     }
     reading->folded = g_new(const char *, reading->passages->count);
@@ -191,8 +191,10 @@ static Hit best_in_step(Search *search, const Query *query, int lesson, int step
     return best;
 }
 
-// A recap gives the lesson's answers away.
+// A recap gives the lesson's answers away. Even a hidden hit would confirm a guess.
 static Hit best_in_recap(Search *search, const Query *query, int lesson) {
+    if (study_withholds_recap(search->study, lesson))
+        return (Hit){.match = MATCH_NONE};
     const LessonOutline *outline = course_outline(search->study->course, lesson);
     bool hidden = false;
     for (int i = 0; i < outline->steps.count; i++)

@@ -1,5 +1,6 @@
 #include "tui/visit/actions.h"
 
+#include "kernels/base/language.h"
 #include "kernels/float/format.h"
 
 const StepInput *step_input(const Visit *visit, int index) {
@@ -114,6 +115,21 @@ bool step_picture_key(Visit *visit, Key key) {
     return true;
 }
 
+bool step_show_moment(Visit *visit, int index) {
+    const Moment *moment = &visit_step(visit)->moments.items[index];
+    bool taken = true;
+    visit->moment = index + 1;
+    visit_refresh(visit, (PageRequest){.event = EVENT_MOMENT});
+    visit_settle(visit);
+    for (int i = 0; i < moment->keys.count && !visit_error(visit); i++) {
+        Key key = moment->keys.items[i];
+        taken &= step_lesson_key(visit, key) || step_picture_key(visit, key);
+        visit_settle(visit);
+    }
+    visit->moment = 0;
+    return taken;
+}
+
 void step_retry(Visit *visit) {
     visit_refresh(visit, (PageRequest){.event = EVENT_RETRY});
 }
@@ -156,9 +172,20 @@ bool step_holds_back(const Visit *visit) {
     return visit_is_open(visit) && !memory->gave_up && !(memory->recalled && visit->job);
 }
 
+const char *step_why_no_answer(const Visit *visit) {
+    return visit_is_open(visit) && visit_withholds(visit)
+               ? _("This assignment shows an answer only once you have found it.")
+               : NULL;
+}
+
 bool step_give_up(Visit *visit) {
     step_hand_in_inputs(visit);
     return visit_reveal(visit);
+}
+
+char *step_worth(const Visit *visit) {
+    const StepOutline *step = visit_step(visit);
+    return visit->lesson.outline->assignment && step->asks ? points_text(step->hundredths) : NULL;
 }
 
 void step_answer_with_file(Visit *visit, const char *path, bool handed_in) {

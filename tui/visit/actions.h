@@ -23,6 +23,9 @@ void step_reset(Visit *visit);
 // Offers a key to the keys that the lesson declares; true when one took it.
 bool step_lesson_key(Visit *visit, Key key);
 bool step_picture_key(Visit *visit, Key key);
+// Goes on from the page as it is to one of the step's moments, and waits for its kernels. The page
+// then has a caption. False when nothing takes one of the moment's keys.
+bool step_show_moment(Visit *visit, int index);
 // Runs again a kernel that failed or was cancelled.
 void step_retry(Visit *visit);
 
@@ -39,8 +42,12 @@ void step_hand_in_inputs(Visit *visit);
 void step_answer_with_file(Visit *visit, const char *path, bool handed_in);
 // Whether going on would skip a question, so that the student should be asked first.
 bool step_holds_back(const Visit *visit);
-// Shows the answer to an open question; false when there is none.
+// Shows the answer to an open question; false when there is none, or it is withheld.
 bool step_give_up(Visit *visit);
+// What to tell a student from whom it is withheld, or else NULL.
+const char *step_why_no_answer(const Visit *visit);
+// What the question is worth, as "2 points"; NULL outside an assignment. Free it with g_free.
+char *step_worth(const Visit *visit);
 // Asks the question afresh, from the step's first stage. A kernel that the student is still working
 // on stays.
 void step_start_again(Visit *visit);

@@ -64,6 +64,7 @@ void marks_record(Progress *progress, RecordKey key, Visit *visit, int64_t now) 
         record.hints = MAX(record.hints, MIN(memory->hints, step_hint_count(visit)));
     Attempt attempt = {.answer = memory->answer,
                        .inputs = memory->news.inputs,
+                       .language = g_str_equal(language_code(), "en") ? NULL : language_code(),
                        .right = memory->news.verdict == VERDICT_RIGHT,
                        .way = memory->news.way,
                        .hints = record.hints,

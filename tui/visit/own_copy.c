@@ -37,6 +37,10 @@ char *own_copy_path(const CourseEntry *entry, const char *step) {
     return g_build_filename(folder, file, NULL);
 }
 
+char *own_copy_passed_path(const char *path) {
+    return g_strdup_printf("%.*s.passed", (int)(strlen(path) - strlen(".cu")), path);
+}
+
 static char *path_for(const Study *study, int lesson, const Visit *visit) {
     return own_copy_path(&study->course->entries[lesson], visit_step(visit)->name);
 }
@@ -104,6 +108,15 @@ bool own_copy_judge(Visit *visit, const char *path) {
         return false;
     step_answer_with_file(visit, path, has_new_code(visit, path));
     return true;
+}
+
+// A file that was saved again while it was being judged is not the one that passed.
+void own_copy_keep_passed(const Visit *visit) {
+    const char *path = visit->memory->own_file;
+    g_autofree char *text = text_file_read_leniently(path, COPY_LIMIT, NULL);
+    g_autofree char *revision = watch_file(path), *kept = own_copy_passed_path(path);
+    if (text && g_strcmp0(revision, visit->memory->own_revision) == 0)
+        g_file_set_contents_full(kept, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
 }
 
 static char *unused_name(const char *path) {

@@ -15,12 +15,14 @@ typedef enum {
     EVENT_REVEAL,    // they gave up
     EVENT_TAKE_BACK, // they want the question asked again
     EVENT_RETRY,     // a kernel that failed is to run again
+    EVENT_MOMENT,    // the inputs are to be those of `moment`
 } PageEvent;
 
 // The student's kernel file, as a launch names it.
 typedef struct {
     const char *file, *revision;
     bool own_copy;
+    const char *text; // where it was handed in, and so is in no file here
 } OwnKernel;
 
 // Of the job that the last page wanted. It has one or the other.
@@ -32,6 +34,7 @@ typedef struct {
 // Steps, stages and keys count from 1 here.
 typedef struct {
     int step, stage;
+    int64_t seed;
     const json_t *inputs; // by name; one that is absent has its default
     const char *answer;
     const OwnKernel *own_copy; // in place of an answer
@@ -40,6 +43,10 @@ typedef struct {
     bool gave_up;
     const char *missed; // the wrong answer that they gave up on
     bool trials;        // list answers for `check` to try
+    const int64_t
+        *cases; // for a grader, who wants only the question: the seed of a problem's cases
+    bool on_paper;
+    int moment; // the one that the page is to have a caption for, or 0
     PageEvent event;
     const char *nudged;
     int by, key;
@@ -62,12 +69,15 @@ typedef struct {
     const char *label, *on_paper; // stand in for the prompt, on a screen and in a handout
     const char *spoken;           // how to answer in plain mode
     LIST(const char *) options, hints;
+    int right_option; // the one that `solution` gives, counted from 1; or 0
     AnswerVerdict verdict;
     Way way;
     const json_t *inputs; // those that the verdict is for, in a form that any language can read
     const char *why;      // the reply to what is not right
     bool start_again;     // the student should be told how to
     const char *given;    // what they answered, to show beside the solution
+    const char *answered; // for a grader: the answer in one spelling, however it was typed
+    bool could_not_run;   // the kernel that is the answer did not compile, or was stopped
     const char *solution;
     LIST(AnswerTrial) trials;
     const char *starter;     // a kernel's source, which is the same in every language
@@ -98,12 +108,12 @@ typedef struct {
     const json_t *view;       // for widget_load
     const Question *question; // it comes with the last text
     const Asked *asked;
-    const char *notes;
+    const char *notes, *caption;
     const json_t *job;   // what must run before the page is whole
     const char *failure; // why a kernel could not run
 } Page;
 
-extern const Codec page_request_codec, page_codec;
+extern const Codec page_request_codec, page_codec, answer_verdict_codec;
 
 // Whether the reply is to an answer that could not be read, which is not a wrong one.
 bool question_could_not_read(const Question *question);

@@ -1,6 +1,7 @@
 #include "tui/visit/review.h"
 
 #include "kernels/base/language.h"
+#include "tui/course/endnotes.h"
 
 char *review_outcome(const Study *study, int lesson) {
     GString *text = g_string_new(NULL);
@@ -20,7 +21,16 @@ char *review_outcome(const Study *study, int lesson) {
     if (standing.questions > 0)
         g_string_append_printf(g_string_append_c(text, '\n'), _("Right answers: **%d of %d**."),
                                standing.solved, standing.questions);
+    if (course_outline(study->course, lesson)->assignment)
+        g_string_append(g_string_append_c(text, '\n'),
+                        _("To hand in, run `fplab hand-in COURSE --name NAME -o FILE`."));
     return g_string_free(text, false);
+}
+
+char *review_recap(const Study *study, int lesson, const LessonOutline *outline) {
+    return outline->recap.count > 0 && study_withholds_recap(study, lesson)
+               ? g_strdup(_("The recap appears once you have found every answer."))
+               : endnotes_recap(outline);
 }
 
 const char *review_missed(const Study *study, int lesson, const StepOutline *step) {

@@ -48,11 +48,15 @@ bool visit_is_open(const Visit *visit) {
     return visit_step(visit)->asks && can_reveal(visit);
 }
 
+bool visit_withholds(const Visit *visit) {
+    return visit->lesson.outline->withholds && !visit->audience.has_key;
+}
+
 bool visit_reveal(Visit *visit) {
-    bool open = visit_is_open(visit);
-    if (open)
+    bool allowed = visit_is_open(visit) && !visit_withholds(visit);
+    if (allowed)
         reveal(visit);
-    return open;
+    return allowed;
 }
 
 // A solution that does not work leaves `gave_up` set, and is not tried again.

@@ -19,6 +19,7 @@ Study *study_open(const char *target, bool presenting, GError **error) {
                      course,
                      worker_new(),
                      presenting ? NULL : progress_open(),
+                     .lecture = {.seed = SEED_OF_NO_STUDENT},
                      .memories = g_new0(GHashTable *, course->count),
                      .clock = real_time};
     if (study->progress)
@@ -94,11 +95,18 @@ void study_start_again(Study *study, int lesson) {
     recall(study, lesson, false);
 }
 
+Audience study_audience(const Study *study) {
+    return study->progress ? (Audience){study_student(study)->seed, false} : study->lecture;
+}
+
 Visit *study_visit(Study *study, int lesson, int step) {
+    if (study->progress) // of two first sittings at once, the one that saves first sets the seed
+        progress_refresh(study->progress);
     if (!study->memories[lesson])
         recall(study, lesson, true);
     Visit *visit =
         visit_new(study->course->entries[lesson].path, study->worker, study->memories[lesson]);
+    visit->audience = study_audience(study);
     const char *left_at = lesson_record(study, lesson)->at;
     visit_go(visit, step >= 0 ? step : outline_find_step(visit->lesson.outline, left_at));
     return visit;
@@ -133,6 +141,12 @@ static Standing standing_in(const Study *study, int lesson, const LessonOutline 
 
 Standing study_standing(const Study *study, int lesson) {
     return standing_in(study, lesson, course_outline(study->course, lesson));
+}
+
+bool study_withholds_recap(const Study *study, int lesson) {
+    Standing standing = study_standing(study, lesson);
+    return course_outline(study->course, lesson)->withholds && !study_audience(study).has_key &&
+           standing.solved < standing.questions;
 }
 
 static void record_place(Study *study, int lesson, const Visit *visit) {
@@ -204,6 +218,9 @@ bool study_switch_language(Study *study, GError **error) {
 }
 
 void study_record_step(Study *study, int lesson, Visit *visit) {
+    const StepNews *news = &visit->memory->news;
+    if (news->verdict == VERDICT_RIGHT && news->way == WAY_OWN && visit->memory->own_file)
+        own_copy_keep_passed(visit);
     record_starter(study, lesson, visit);
     marks_record(study->progress, study_key(study, lesson, visit_step(visit)->name), visit,
                  study->clock());

@@ -12,6 +12,7 @@ typedef struct {
     Course *course;
     Worker *worker;
     Progress *progress;     // NULL when presenting
+    Audience lecture;       // who is being presented to
     GHashTable **memories;  // for each lesson; NULL until it has been opened
     Claim *claim;           // on older work, until a lesson is opened
     char *recorded;         // the lesson and step that were last recorded
@@ -56,6 +57,10 @@ const StudentRecord *study_student(const Study *study);
 // `step` is a step's name, or NULL for the lesson itself.
 RecordKey study_key(const Study *study, int lesson, const char *step);
 const StepRecord *study_step_record(const Study *study, int lesson, const char *step);
+// The student, or else those at the lecture.
+Audience study_audience(const Study *study);
+// Whether the lesson withholds an answer that has not been found, which its recap may give away.
+bool study_withholds_recap(const Study *study, int lesson);
 // Whether the answer to a step's question has been found or shown, in any sitting.
 bool study_answer_known(const Study *study, int lesson, const char *step);
 Mark study_mark(const Study *study, int lesson, const StepOutline *step);

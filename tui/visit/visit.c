@@ -17,6 +17,7 @@ Visit *visit_new(const char *path, Worker *worker, GHashTable *memories) {
     Visit *visit = g_new0(Visit, 1);
     lesson_init(&visit->lesson, path);
     visit->worker = worker;
+    visit->audience.seed = SEED_OF_NO_STUDENT;
     visit->memories = memories ? g_hash_table_ref(memories) : memories_new();
     visit->page = &BLANK_PAGE;
     load(visit);
@@ -80,17 +81,24 @@ void visit_free(Visit *visit) {
 
 static const Page *ask_for_page(Visit *visit, PageRequest request, GError **error) {
     const StepMemory *memory = visit->memory;
-    OwnKernel own = {memory->own_file, memory->own_revision, true};
+    const Marking *marking = visit->marking;
+    OwnKernel own = {memory->own_file, memory->own_revision, .own_copy = true};
+    if (marking && marking->kernel)
+        own = (OwnKernel){"kernel.cu", .own_copy = true, .text = marking->kernel};
+    request.cases = marking ? &marking->cases : NULL;
     request.step = visit->step + 1;
     request.stage = visit->stage + 1;
+    request.seed = visit->audience.seed;
     request.inputs = memory->inputs;
     request.answer = memory->answer;
-    request.own_copy = memory->own_file ? &own : NULL;
+    request.own_copy = own.file ? &own : NULL;
     request.handed_in = memory->handed_in;
     request.revealed = memory->revealed;
     request.gave_up = memory->gave_up;
     request.missed = memory->missed;
     request.trials = visit->trials;
+    request.on_paper = visit->on_paper;
+    request.moment = visit->moment;
     g_autoptr(json_t) sent = encode(&page_request_codec, &request);
     g_autoptr(json_t) reply = lesson_page(&visit->lesson, visit->step, sent, error);
     const Page *page = reply ? decode(&page_codec, reply, error) : NULL;
@@ -187,6 +195,8 @@ static void try_page(Visit *visit, PageRequest request) {
 // question is asked afresh. The student's own kernel stays, right or wrong.
 static void make_page(Visit *visit, PageRequest request) {
     StepMemory *memory = visit->memory;
+    if (memory->gave_up && visit_step(visit)->asks && visit_withholds(visit))
+        memory_clear(memory); // it was shown by a version of the lesson that allowed that
     bool recalling = memory->recalled && !visit_is_early(visit);
     if (recalling && memory->gave_up && !request.outcome)
         request.event = EVENT_REVEAL;

@@ -7,13 +7,32 @@
 #include "tui/visit/memory.h"
 #include "tui/widgets/widget.h"
 
+// Who a lesson is shown to.
+typedef struct {
+    int64_t seed; // picks the seeded numbers
+    bool has_key; // even a lesson that withholds its answers shows them
+} Audience;
+
+// The seed of a lecture or a handout, unless another is chosen. No student has it.
+#define SEED_OF_NO_STUDENT 1
+
+// How a grader asks. The pages then have a question, and no text or picture.
+typedef struct {
+    int64_t cases;      // the seed of a problem's cases
+    const char *kernel; // the text of a kernel that is the answer, or NULL
+} Marking;
+
 typedef struct {
     Lesson lesson;
     Worker *worker;
-    GHashTable *memories; // StepMemory by step name
-    StepMemory *memory;   // the current step's
+    Audience audience;      // set it before visit_go
+    const Marking *marking; // or NULL
+    GHashTable *memories;   // StepMemory by step name
+    StepMemory *memory;     // the current step's
     int step, stage;
     bool trials;         // pages list answers for `check` to try
+    bool on_paper;       // texts are those of a handout
+    int moment;          // the one that is being shown, counted from 1, or 0
     bool one_try;        // a wrong answer brings the solution, as in practice
     const Page *page;    // the last good one of this step; blank before there is one
     Widget *widget;      // outlives a page that is only waiting for a kernel
@@ -78,7 +97,9 @@ bool visit_advance(Visit *visit);
 bool visit_retreat(Visit *visit);
 // Whether this stage asks a question that has not been answered.
 bool visit_is_open(const Visit *visit);
-// Gives up on such a question; false when there is none.
+// Whether the lesson keeps from this audience the answers that they have not found.
+bool visit_withholds(const Visit *visit);
+// Gives up on such a question; false when there is none, or its answer is withheld.
 bool visit_reveal(Visit *visit);
 // For walking through all of a step.
 bool visit_advance_or_reveal(Visit *visit);
