@@ -66,7 +66,7 @@ return lab.lesson {
       if not v.absorbed then
         return tr [[
           With these numbers `a + b` is {sum}, so `y` is {back}. To see b vanish, make it far
-          smaller than a, or press `R` to start again.]]
+          smaller than a<screen>, or press `R` to start again</screen>.]]
       end
       return tr [[
         The value of `y` is {back}. A `double` can hold b by itself, but `a + b` was rounded back
@@ -326,12 +326,15 @@ return lab.lesson {
       hints = { tr "Each sum is rounded up with a probability of about {share:3}." },
     },
     explain = tr [[
-      About {ups} sums are rounded up, and each adds a whole ULP. So *on average* the weight grows
-      as it should. In this run it ends at {final:exact}. Press `n` for a run with other random
-      choices.]],
+      About {ups} sums are rounded up, and each adds a whole ULP. So *on average* the weight
+      grows as it should. In this run it ends at {final:exact}. <screen>Press `n` for a run with
+      other random choices.</screen>]],
     reveal = function(v)
       return training.picture(v.path)
     end,
+    moments = {
+      { tr "With other random choices, it ends at {final:exact}.", keys = "n", answer = true },
+    },
   },
 
   recap = {

@@ -343,7 +343,7 @@ return lab.lesson {
     explain = tr [[
       An addition is rounded once, so it is wrong by at most half a ULP. Some tutorials count the
       sliding as a second error, but that is a myth. Of these {pairs:,} random fp32 sums, the
-      worst is off by {survey.worst:3} ULP. Press `n` for new sums.]],
+      worst is off by {survey.worst:3} ULP. <screen>Press `n` for new sums.</screen>]],
     reveal = function(v)
       return survey.picture(v.survey.counts)
     end,
@@ -367,8 +367,8 @@ return lab.lesson {
     end,
     text = tr [[
       Without G, R and S, the bits that slide off are simply lost. That matters most when the sum
-      then slides left, because each place doubles the error in ULPs. Switch them off (tab, then
-      ↓) to see this.]],
+      then slides left, because each place doubles the error in ULPs. <screen>Switch them off
+      (tab, then ↓) to see this.</screen>]],
     view = function(v)
       return lab.view.addition(v.a, v.b, { stage = "round", guard = v.guard })
     end,
@@ -387,6 +387,9 @@ return lab.lesson {
       This sum is wrong by {error} ULP. Only one bit was lost, but sliding left made that bit a
       large part of the result. The guard bit is there to prevent this.]],
     play = "a + b",
+    moments = {
+      { tr "Here is the same sum with G, R and S switched off.", inputs = { guard = false } },
+    },
   },
 
   lab.step {

@@ -109,7 +109,7 @@ return lab.lesson {
         return v.error < v.target
       end,
       solution = { width = 1 },
-      hints = { tr "Press tab to reach the input, and ↓ to lower it." },
+      hints = { tr "<screen>Press tab to reach the input, and ↓ to lower it.</screen>" },
     },
     explain = tr [[
       The error is now {error:%.1f} ULPs, because small terms meet only other small terms. But a
@@ -259,13 +259,13 @@ return lab.lesson {
       if v.different == 1 then
         return tr [[
           Kahan's sums can still differ, although these five happen to agree. An accurate method
-          need not be reproducible. A fixed order always gives the same bits, and so does an exact
-          sum that is rounded once. Press `n` for other orders.]]
+          need not be reproducible. A fixed order always gives the same bits, and so does an
+          exact sum that is rounded once. <screen>Press `n` for other orders.</screen>]]
       end
       return tr [[
-        Kahan's sums still differ, although they usually lie closer together. So an accurate method
-        need not be reproducible. A fixed order always gives the same bits, and so does an exact sum
-        that is rounded once. Press `n` for other orders.]]
+        Kahan's sums still differ, although they usually lie closer together. So an accurate
+        method need not be reproducible. A fixed order always gives the same bits, and so does an
+        exact sum that is rounded once. <screen>Press `n` for other orders.</screen>]]
     end,
     reveal = function(v)
       return pictures.orders(v.results, { "naive", "kahan", "exact" })

@@ -102,8 +102,8 @@ return lab.lesson {
         point. In 4.5 × 10³, the significand is 4.5 and the **exponent** is 3. The table shows x
         and two other numbers.]],
       tr [[
-        A computer does the same in binary. First write the number in binary, as in the last step.
-        You can press tab to try another x.]],
+        A computer does the same in binary. First write the number in binary, as in the last
+        step. <screen>You can press tab to try another x.</screen>]],
       tr [[
         Now move the point until a single 1 stands before it. Each move to the left adds 1 to the
         exponent, and each move to the right subtracts 1. Because the point moves, this is called
@@ -156,8 +156,8 @@ return lab.lesson {
     end,
     text = tr [[
       The lines under the bits show how to read them back. The last line gives the same bits in
-      hexadecimal. A float is called *normal* when it follows the rules of this lesson. To flip a
-      bit, click it, or press tab twice and use ← → and enter.]],
+      hexadecimal. A float is called *normal* when it follows the rules of this lesson.
+      <screen>To flip a bit, click it, or press tab twice and use ← → and enter.</screen>]],
     view = function(v)
       return lab.view.bits { v.x, input = "x", error = false, large = true }
     end,
@@ -230,8 +230,9 @@ return lab.lesson {
     title = tr "Why a bias?",
     inputs = { biased = lab.toggle { true, label = tr "bias" } },
     text = tr [[
-      The last column reads each float's bits as one integer. With the bias off (tab, then ↓), a
-      negative exponent is stored as an `int` would store it, so that -1 is all ones.]],
+      The last column reads each float's bits as one integer. With the bias off <screen>(tab,
+      then ↓)</screen>, a negative exponent is stored as an `int` would store it, so that -1 is
+      all ones.]],
     view = function(v)
       return pictures.ordered_by_bits(v.biased)
     end,
@@ -251,6 +252,9 @@ return lab.lesson {
       With a bias, a larger positive float is also a larger integer, so floats are easy to
       compare. It also follows that adding 1 to the bits of a positive float gives the next larger
       float.]],
+    moments = {
+      { tr "Here are the same floats with the bias off.", inputs = { biased = false } },
+    },
   },
 
   lab.step {
@@ -325,8 +329,8 @@ return lab.lesson {
       return by_hand.parts(fp16 "-0.75")
     end,
     text = tr [[
-      Writing a float, or **encoding** it, goes the other way. Click a bit to flip it, or press
-      tab and use ← → and enter. Press `c` to check your answer.]],
+      Writing a float, or **encoding** it, goes the other way. <screen>Click a bit to flip it, or
+      press tab and use ← → and enter. Press `c` to check your answer.</screen>]],
     view = by_hand.writing(fp16 "0.375"),
     ask = lab.ask.bits {
       prompt = tr "What are the bits of {x} in fp16?",

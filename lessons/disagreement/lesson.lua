@@ -58,7 +58,7 @@ return lab.lesson {
     secret = { threads = "4", fuse = false, inputs = "fp32", flush = false },
     text = tr [[
       This kernel differs from the simple CPU loop in just one way. Look at how far apart the
-      results are. Tab moves from one switch to the next, and ↑ and ↓ change it.]],
+      results are. <screen>Tab moves from one switch to the next, and ↑ and ↓ change it.</screen>]],
     hints = {
       tr "A difference of a few ULPs suggests the order, or fusing.",
       tr "A kernel rarely runs on only one thread.",

@@ -46,7 +46,8 @@ return lab.lesson {
     inputs = { x = lab.number { "1", format = "toy" } },
     text = tr [[
       Adding 1 to the bits of a positive float gives the next larger float. In toy, 1 is followed
-      by 1.25, so the gap there is 0.25. Press ↑ to go from each float to the next.]],
+      by 1.25, so the gap there is 0.25. <screen>Press ↑ to go from each float to the
+      next.</screen>]],
     view = function(v)
       return lab.view.bits { v.x, input = "x", brief = true, large = true }
     end,
@@ -67,6 +68,10 @@ return lab.lesson {
       fractions. From 1 to 2 they are 0.25 apart, and from 2 to 4 they must cover twice the
       distance, so they are 0.5 apart.]],
     reveal = lab.view.number_line { format = "toy", from = 1, to = TOY.max },
+    moments = {
+      { tr "Four floats after 1 comes {x}.", keys = "up up up up" },
+      { tr "The float after that is {x}.", keys = "up" },
+    },
   },
 
   lab.step {
@@ -156,7 +161,7 @@ return lab.lesson {
       return lab.view.bits { v.x, input = "x", error = false }
     end,
     ask = lab.ask.goal {
-      prompt = tr "Flip bits, or press ↓, until the field minus the bias is 0.",
+      prompt = tr "Flip bits<screen>, or press ↓,</screen> until the field minus the bias is 0.",
       reached = function(v)
         return v.stored == v.bias
       end,
@@ -247,8 +252,9 @@ return lab.lesson {
       It means **NaN**, "not a number", and is printed as nan. NaN is the result when no number
       makes sense. For example, `sqrt(-1.0)` is NaN.
 
-      Press tab to type an expression. You can use `+ - * /`, `sqrt` and `inf`. Here every number
-      is a float, even one that you type without a point.]],
+      <screen>Press tab to type an expression.</screen><paper>Write an expression.</paper>
+      You can use `+ - * /`, `sqrt` and `inf`.
+      Here every number is a float, even one that you type without a point.]],
     view = function(v)
       return lab.view.bits { v.result, brief = true }
     end,
@@ -280,7 +286,7 @@ return lab.lesson {
     inputs = { x = lab.number { "0", format = "toy" } },
     text = tr [[
       The table shows every toy pattern whose sign bit is 0, with brackets around the size of x.
-      Pressing ↑ moves to the next larger float.]],
+      <screen>Pressing ↑ moves to the next larger float.</screen>]],
     view = function(v)
       local bits = lab.view.bits { v.x, input = "x", brief = true }
       return lab.view.stack { bits, pictures.every_pattern(v.x) }

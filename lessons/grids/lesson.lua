@@ -86,7 +86,7 @@ return lab.lesson {
       cursor_key("b", tr "back", 0, -1),
     },
     ask = lab.ask.goal {
-      prompt = tr "Find the thread whose `i` is {wanted}. The keys ↑, ↓, `n` and `b` move the mark.",
+      prompt = tr "Find the thread whose `i` is {wanted}. <screen>The keys ↑, ↓, `n` and `b` move the mark.</screen>",
       reached = function(v)
         return v.i == v.wanted
       end,
@@ -235,8 +235,8 @@ return lab.lesson {
     text = tr [[
       With a loop, a thread can take several elements, one in each turn. Here {threads} threads
       share {n} elements in two ways. In **block partitioning**, each thread gets one unbroken
-      part of the array. In **cyclic partitioning**, the elements are dealt out like cards. The
-      key `n` moves the marks to the next turn.]],
+      part of the array. In **cyclic partitioning**, the elements are dealt out like cards.
+      <screen>The key `n` moves the marks to the next turn.</screen>]],
     view = arrays.partitions,
     keys = {
       lab.key {
@@ -268,6 +268,9 @@ return lab.lesson {
       their accesses are coalesced. With block partitioning they lie far apart. That is why GPU
       code deals its elements out like cards.]],
     reveal = arrays.sector_counts,
+    moments = {
+      { tr "In the second turn, each thread has moved on to its next element.", keys = "n" },
+    },
   },
 
   lab.step {
@@ -298,9 +301,13 @@ return lab.lesson {
       hints = { tr "Every block is given the same pointer." },
     },
     explain = tr [[
-      Only the first block to arrive gets ticket 0, and any block may be the first. Blocks may run
-      **in any order**, or even one at a time, so none may rely on another having run. That is
-      what tutorials mean when they call blocks independent. The key `n` launches again.]],
+      Only the first block to arrive gets ticket 0, and any block may be the first. Blocks may
+      run **in any order**, or even one at a time, so none may rely on another having run. That
+      is what tutorials mean when they call blocks independent. <screen>The key `n` launches
+      again.</screen>]],
+    moments = {
+      { tr "Here is a second launch of the same kernel.", keys = "n", answer = true },
+    },
     notes = tr "A real GPU may give the same order many times running, but it promises nothing.",
   },
 

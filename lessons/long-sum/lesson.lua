@@ -104,8 +104,8 @@ return lab.lesson {
       return { b = b, sum = values.sum, error = values.error, stalled = values.stalled }
     end,
     text = tr [[
-      Start at zero, and add the stored b just n times. The sum is about {sum:4}, and its relative
-      error is {error:2}. The keys + and − move n along the curve.]],
+      Start at zero, and add the stored b just n times. The sum is about {sum:4}, and its
+      relative error is {error:2}. <screen>The keys + and − move n along the curve.</screen>]],
     view = pictures.drift,
     ask = lab.ask.goal {
       prompt = tr "Find an n at which the sum has stopped growing.",
@@ -116,8 +116,9 @@ return lab.lesson {
       hints = { tr "It stops when it is so large that it absorbs b. Make n much larger." },
     },
     explain = tr [[
-      The sum **stalls** at {sum:power}, where it is so large that it absorbs each b. Before that,
-      its relative error grew roughly in proportion to n. Press `f` to try another format.]],
+      The sum **stalls** at {sum:power}, where it is so large that it absorbs each b. Before
+      that, its relative error grew roughly in proportion to n. <screen>Press `f` to try another
+      format.</screen>]],
   },
 
   lab.step {
@@ -270,8 +271,8 @@ return lab.lesson {
       elseif v.gpu then
         return tr [[
           Your GPU runs that kernel, first for a shorter sum. Compare its result with the
-          prediction. Press enter to do the whole sum. That takes seconds on a large GPU, but many
-          minutes or more on a small one. Esc stops it.]]
+          prediction. <screen>Press enter to do the whole sum. That takes seconds on a large GPU,
+          but many minutes or more on a small one. Esc stops it.</screen>]]
       elseif v.all then
         return tr [[
           The whole sum needs a real GPU, and none is in use. The last row predicts what one

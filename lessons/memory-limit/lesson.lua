@@ -167,7 +167,7 @@ return lab.lesson {
     keys = { lab.key { "d", tr "double", input = "blocks", times = 2 } },
     view = pictures.chip,
     ask = lab.ask.goal {
-      prompt = tr "Use enough blocks to leave no SM idle. The key `d` doubles them.",
+      prompt = tr "Use enough blocks to leave no SM idle. <screen>The key `d` doubles them.</screen>",
       reached = function(v)
         return v.blocks >= v.card.sms
       end,

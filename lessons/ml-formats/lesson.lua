@@ -67,8 +67,8 @@ return lab.lesson {
     end,
     text = tr [[
       Design a format of your own, with 16 bits. It must store 1,000,000,000 without overflowing,
-      and it must hold 1001 exactly. Press tab, and then ↑ or ↓, to move a bit from one field to
-      the other.]],
+      and it must hold 1001 exactly. <screen>Press tab, and then ↑ or ↓, to move a bit from one
+      field to the other.</screen>]],
     view = function(v)
       return pictures.own_format(v.name, v.big, v.odd)
     end,
@@ -357,7 +357,7 @@ return lab.lesson {
           why = tr "Now the largest gradient overflows. Try a smaller scale.",
         },
       },
-      hints = { tr "Press tab, and then ↑ to double the scale." },
+      hints = { tr "<screen>Press tab, and then ↑ to double the scale.</screen>" },
     },
     explain = tr [[
       With a scale of {scale:,}, every gradient is normal. Training programs work with the scaled

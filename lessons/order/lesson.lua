@@ -65,7 +65,8 @@ return lab.lesson {
     text = tr [[
       Each line of this **tree** is one addition, and the whole sum is at the top. Its "error so
       far" says how far that sum is from {truth}. For example, +0.2 ULP means 0.2 ULP too high.
-      The top line of the other sum says −0.8 ULP. Press tab and ↓ to compare the two trees.]],
+      The top line of the other sum says −0.8 ULP. <screen>Press tab and ↓ to compare the two
+      trees.</screen>]],
     view = function(v)
       return pictures.tree(v.sum)
     end,
@@ -80,8 +81,11 @@ return lab.lesson {
     },
     explain = tr [[
       The results are 0.2 + 0.8 = {apart} ULP apart. They are neighbouring floats, with {truth}
-      between them, and neither order is a mistake. You can select a line with ↑ and ↓, and press
-      enter to see how it was rounded.]],
+      between them, and neither order is a mistake. <screen>You can select a line with ↑ and ↓,
+      and press enter to see how it was rounded.</screen>]],
+    moments = {
+      { tr "This is the tree of the other sum.", inputs = { sum = groupings.SECOND } },
+    },
   },
 
   lab.step {
@@ -188,9 +192,10 @@ return lab.lesson {
       hints = { tr "The adder slides the same number, whichever of the two came first." },
     },
     explain = tr [[
-      Swapping never changes a sum, because both ways round the same exact value. So float addition
-      is commutative, although you may read that it is not. It is moving the brackets that matters:
-      that changed {regrouped} of {trials} random sums. Press `n` to try new numbers.]],
+      Swapping never changes a sum, because both ways round the same exact value. So float
+      addition is commutative, although you may read that it is not. It is moving the brackets
+      that matters: that changed {regrouped} of {trials} random sums. <screen>Press `n` to try
+      new numbers.</screen>]],
     reveal = pictures.changed_sums,
     keys = { lab.key { "n", tr "new numbers", input = "batch" } },
   },

@@ -40,11 +40,12 @@ return lab.lesson {
     },
     explain = function(v)
       if v.sums.distinct == 1 then
-        return tr "This time every run gave {least:exact}, but nothing promises that. The key `a` runs them all again."
+        return tr "This time every run gave {least:exact}, but nothing promises that. <screen>The key `a` runs them all again.</screen>"
       end
       return tr [[
-        The runs gave **{sums.distinct} different totals**, from {least:exact} to {most:exact}. No
-        addition was lost, and the kernel has no bug. The key `a` runs them all again.]]
+        The runs gave **{sums.distinct} different totals**, from {least:exact} to {most:exact}.
+        No addition was lost, and the kernel has no bug. <screen>The key `a` runs them all
+        again.</screen>]]
     end,
     reveal = pictures.spread,
     keys = { lab.key { "a", tr "run again", input = "run" } },

@@ -236,7 +236,7 @@ return lab.lesson {
       end
       return tr [[
         The plot shows the error of rounding each number to toy. Your x becomes {x}, which is
-        {error} ULP away. You can change x, and `r` changes the mode.]]
+        {error} ULP away. <screen>You can change x, and `r` changes the mode.</screen>]]
     end,
     view = function(v)
       return pictures.error_plot(v.rounding, v.error and v.typed or nil)
@@ -296,10 +296,10 @@ return lab.lesson {
       return { big = lab.exact(pictures.BIG), gap = lab.float(pictures.BIG, "fp64"):ulp() }
     end,
     text = tr [[
-      Just above {big:power}, doubles are {gap} apart, so {big:power} + n has to be rounded when n
-      is odd. The table shows ({big:power} + n) − {big:power}, as your processor computes it and
-      as each mode would. The row for n = 1 already rules out two modes. Press `n` for more
-      rows.]],
+      Just above {big:power}, doubles are {gap} apart, so {big:power} + n has to be rounded when
+      n is odd. The table shows ({big:power} + n) − {big:power}, as your processor computes it
+      and as each mode would. The row for n = 1 already rules out two modes. <screen>Press `n`
+      for more rows.</screen>]],
     view = function(v)
       return pictures.ask_the_processor(v.trials)
     end,
@@ -318,6 +318,9 @@ return lab.lesson {
     reveal = function(v)
       return pictures.ask_the_processor(math.max(v.trials, 3))
     end,
+    moments = {
+      { tr "Here is the table with two more rows.", keys = "n n" },
+    },
     notes = tr "The CPU column is a real addition on this machine. The others are worked out exactly.",
   },
 

@@ -92,7 +92,9 @@ return lab.lesson {
           why = tr "Now the largest weights are clamped. Try a larger scale.",
         },
       },
-      hints = { tr "Press tab, and then ↓, until {largest} ÷ the scale is near 6." },
+      hints = {
+        tr "<screen>Press tab, and then ↓,</screen><paper>Lower the scale</paper> until {largest} ÷ the scale is near 6.",
+      },
     },
     explain = tr [[
       With a scale of {scale:power}, the stored weights have the right shape. A good scale puts
@@ -251,7 +253,9 @@ return lab.lesson {
           why = tr "That makes the scale NaN, and the whole block with it. Type a finite fp32 number.",
         },
       },
-      hints = { tr "Press tab, and try ten times as much each time." },
+      hints = {
+        tr "<screen>Press tab, and try ten times as much each time.</screen><paper>Try ten times as much each time.</paper>",
+      },
     },
     explain = tr [[
       An outlier of {outlier} makes MXFP8 lose a weight, where {before} was enough to ruin MXFP4.

@@ -113,9 +113,9 @@ return lab.lesson {
       lab.key { "up", tr "lower x", input = "raised", by = -1, min = 0 },
     },
     text = tr [[
-      The largest {format} number is about {max:3}. Each time x grows by 1, exp(x) is multiplied by
-      about 2.718, so it soon gets there. Go on with the list in your head, or press ↓ to see more
-      of it.]],
+      The largest {format} number is about {max:3}. Each time x grows by 1, exp(x) is multiplied
+      by about 2.718, so it soon gets there. Go on with the list in your head<screen>, or press ↓
+      to see more of it</screen>.]],
     view = pictures.growth,
     ask = lab.ask.number {
       prompt = tr "What is the smallest whole x for which exp(x) overflows?",
@@ -133,7 +133,15 @@ return lab.lesson {
     },
     explain = tr [[
       In {format}, exp({first}) overflows. The limit is about {limit:%.2f}, which is the natural
-      logarithm of the largest number. Press `f` to see the limit of another format.]],
+      logarithm of the largest number. <screen>Press `f` to see the limit of another
+      format.</screen>]],
+    moments = {
+      {
+        tr "In fp16, exp({first}) already overflows.",
+        inputs = { format = "fp16" },
+        answer = true,
+      },
+    },
   },
 
   lab.step {

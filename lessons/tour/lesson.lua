@@ -18,8 +18,8 @@ return lab.lesson {
     name = "what-is-0-1",
     title = tr "What is 0.1?",
     text = tr [[
-      Welcome. Most pages ask you to guess something or to try something, and the bottom line
-      lists the keys that work. A wrong guess costs nothing.
+      Welcome. <screen>Most pages ask you to guess something or to try something, and the bottom
+      line lists the keys that work. A wrong guess costs nothing.</screen>
 
       This program stores 0.1 in a `float`, and prints it with 27 digits after the point.]],
     view = c_code { "float x = 0.1f;", 'printf("%.27f\\n", x);' },
@@ -56,11 +56,15 @@ return lab.lesson {
       is some digits times a power of two: 6 is stored as 1.5 × 2². The **sign** bit says + or −,
       the **exponent** bits give the power, and the **fraction** bits give the digits.
 
-      Floats come in several sizes, called **formats**. C's `float` is fp32, `double` is fp64, and
-      fp16 has just 16 bits. Click a bit to flip it, or press tab and type another x.]],
+      Floats come in several sizes, called **formats**. C's `float` is fp32, `double` is fp64,
+      and fp16 has just 16 bits. <screen>Click a bit to flip it, or press tab and type another
+      x.</screen>]],
     view = function(v)
       return lab.view.bits { v.x, input = "x", brief = true, large = true }
     end,
+    moments = {
+      { tr "With its last exponent bit flipped, 6 becomes {x}.", inputs = { x = "3" } },
+    },
     notes = tr "Take a number from the audience. Then flip the last exponent bit: it doubles or halves.",
   },
 
@@ -123,7 +127,7 @@ return lab.lesson {
       return pictures.growth(START, v.b, COUNT)
     end,
     ask = lab.ask.goal {
-      prompt = tr "Press tab and type a larger b, until the loop's total grows at all.",
+      prompt = tr "<screen>Press tab and type a larger b, until the loop's total grows at all.</screen><paper>Find a larger b, for which the loop's total grows at all.</paper>",
       reached = function(v)
         return v.grown:is_finite() and v.grown > 0
       end,
@@ -212,12 +216,13 @@ return lab.lesson {
       format = lab.format { "fp64", among = C_FORMATS, label = tr "format" },
     },
     text = tr [[
-      Even a short sum can differ from its result on paper. Press tab to try one of your own. The
-      lessons explain each of these surprises, and you need no GPU for any of them.
+      Even a short sum can differ from its result on paper. <screen>Press tab to try one of your
+      own.</screen> The lessons explain each of these surprises, and you need no GPU for any of
+      them.
 
-      Three keys are useful throughout the course. `w` opens the workbench, a calculator that
-      shows each rounding. `g` opens the glossary, and `m` opens the list of lessons. If you are
-      typing in a box, press esc first.]],
+      <screen>Three keys are useful throughout the course. `w` opens the workbench, a calculator
+      that shows each rounding. `g` opens the glossary, and `m` opens the list of lessons. If you
+      are typing in a box, press esc first.</screen>]],
     view = function(v)
       return pictures.paper_and_machine(v.sum, v.format)
     end,

@@ -99,7 +99,7 @@ return lab.lesson {
     end,
     text = tr [[
       Here every lane has a sum of {each}. In the first round, lane 0 adds `s[16]` to `s[0]`, and
-      gets {one_round}. On a screen, ↓ makes the lanes move.]],
+      gets {one_round}. <screen>Press ↓ to make the lanes move.</screen>]],
     view = function(v)
       return pictures.lanes(v.run, v.revealed and v.summed or 0)
     end,
@@ -115,6 +115,9 @@ return lab.lesson {
     explain = tr [[
       At the end `s[0]` is {total}, the right total. But only lockstep put each write before its
       read. The code does not ask for that, so the simulator reports a race.]],
+    moments = {
+      { tr "This is the warp after its first round.", keys = "down down down" },
+    },
   },
 
   lab.step {
@@ -163,8 +166,8 @@ return lab.lesson {
     end,
     text = {
       tr [[
-        Here is that row under Volta's rules. The first lanes to leave the queue have stored their
-        sums in `s`. On a screen, ↓ and ↑ go through the moves.]],
+        Here is that row under Volta's rules. The first lanes to leave the queue have stored
+        their sums in `s`. <screen>Press ↓ and ↑ to go through the moves.</screen>]],
       function(v)
         return v.early
             and tr [[
@@ -196,7 +199,8 @@ return lab.lesson {
     end,
     text = tr [[
       The **scheduler** picks the lanes that move next, and Volta allows it any order, even with
-      no queue. Enter moves the ◉ lanes, and the key `s` halves them.]],
+      no queue. <screen>Enter moves the ◉ lanes, and the key `s` halves them.</screen>
+      <paper>Write down which lanes you would move, and how far.</paper>]],
     view = pictures.scheduler,
     ask = lab.ask.goal {
       prompt = tr "Make a lane read an element of `s` that has not been written yet.",
@@ -215,12 +219,15 @@ return lab.lesson {
       },
       hints = {
         tr "Lane 0 will read `s[16]`, so hold lane 16 back.",
-        tr "From the start, press `s` once, and then Enter three times.",
+        tr "<screen>From the start, press `s` once, and then Enter three times.</screen><paper>Move only lanes 0 to 15, three times.</paper>",
       },
     },
     explain = tr [[
       Lane {early.lane} read `s[{early.index}]` before it was written. You broke no rule, so a GPU
       may do just the same.]],
+    moments = {
+      { tr "Here lanes 0 to 15 have made one move, and the others none.", keys = "s enter" },
+    },
     notes = tr "Let a student call the moves.",
   },
 
@@ -242,7 +249,7 @@ return lab.lesson {
     values = function(v)
       return { run = runs.watch("warp-fixed", { n = EVEN_ROW, from = STORE, script = v.script }) }
     end,
-    text = tr "Try the same on the fixed kernel. Enter moves the ◉ lanes, and `s` halves them.",
+    text = tr "Try the same on the fixed kernel. <screen>Enter moves the ◉ lanes, and `s` halves them.</screen>",
     view = pictures.scheduler,
     ask = lab.ask.goal {
       prompt = tr "Send half of the lanes ahead, as far as they will go.",
@@ -259,7 +266,9 @@ return lab.lesson {
           dead_end = true,
         },
       },
-      hints = { tr "Press `s`, and then Enter twice." },
+      hints = {
+        tr "<screen>Press `s`, and then Enter twice.</screen><paper>Move only lanes 0 to 15, until they have to wait.</paper>",
+      },
     },
     explain = tr [[
       Lanes that reach `__syncwarp()` wait there for all the others. So whatever order you choose,

@@ -11,6 +11,17 @@ static char *on_any_machine(const char *handout) {
     return g_regex_replace_literal(threads, handout, -1, 0, "N", 0, NULL);
 }
 
+// Pictures use arrows too, but never within a sentence.
+static void expect_no_keys(const char *handout) {
+    g_autoptr(GRegex) keys = g_regex_new(
+        "(?i)\\b(press(ing)?|click|tab|esc|on a screen|keys?\\s[a-z]|enter\\smoves)\\b|\\b(keys?|and|then|or)\\s[↑↓+]",
+        0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (g_regex_match(keys, handout, 0, &match))
+        fail_msg("The handout names a key. Put <screen> around \"%s\", and give the step `moments`",
+                 g_match_info_fetch(match, 0));
+}
+
 static void lesson_is_sound(void **state) {
     const CourseEntry *entry = *state;
     g_auto(Run) check = RUN("check", "--vary", entry->name);
@@ -21,6 +32,7 @@ static void lesson_is_sound(void **state) {
     g_auto(Run) export = RUN("export", entry->name);
     assert_int_equal(export.status, 0);
     g_autofree char *handout = on_any_machine(export.out);
+    expect_no_keys(handout);
     picture_check_file(path, handout);
 }
 
