@@ -14,6 +14,9 @@
 #include <unistd.h>
 
 #define MEMORY_LIMIT ((rlim_t)4 << 30)
+// Several students' kernels are compiled at once, on a machine that has other work.
+#define HANDED_IN_MEMORY ((rlim_t)2 << 30)
+#define HANDED_IN_SECONDS 15
 #define OUTPUT_LIMIT ((rlim_t)64 << 20)
 
 const Toolchain *build_toolchain(const Build *build) {
@@ -112,6 +115,10 @@ static void limit_compiler(void *data) {
         _exit(1);
     setrlimit(RLIMIT_AS, &(struct rlimit){MEMORY_LIMIT, MEMORY_LIMIT});
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){OUTPUT_LIMIT, OUTPUT_LIMIT});
+    if (build->source && build->source->readable) {
+        setrlimit(RLIMIT_AS, &(struct rlimit){HANDED_IN_MEMORY, HANDED_IN_MEMORY});
+        setrlimit(RLIMIT_CPU, &(struct rlimit){HANDED_IN_SECONDS, HANDED_IN_SECONDS});
+    }
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 

@@ -1,6 +1,7 @@
 #include "kernels/compile/cache.h"
 
 #include "kernels/base/codec.h"
+#include "kernels/base/keeper.h"
 #include "kernels/base/system.h"
 
 #include <glib/gstdio.h>
@@ -22,8 +23,10 @@ static const Codec entry_codec =
     RECORD(Entry, NULL, FIELD_LIST(Entry, ingredients, &ingredient_codec, .required = true),
            FIELD(Entry, ptx), FIELD(Entry, object));
 
-// `key` may be NULL, for the folder.
 static char *cache_path(const char *key) {
+    static char *brief;
+    if (g_str_has_prefix(key, CACHE_BRIEFLY) && (brief = brief ?: keeper_folder_new(NULL)))
+        return g_build_filename(brief, key, NULL);
     return g_build_filename(g_get_user_cache_dir(), "fplab", "compiled", key, NULL);
 }
 
@@ -63,7 +66,7 @@ static bool is_unchanged(const CacheIngredient *ingredient) {
 static void forget_unused(const char *folder) {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = cache_path(name);
+        g_autofree char *path = g_build_filename(folder, name, NULL);
         GStatBuf status;
         if (g_stat(path, &status) == 0 && time(NULL) - status.st_mtime > UNUSED_SECONDS)
             g_remove(path);
@@ -71,7 +74,7 @@ static void forget_unused(const char *folder) {
 }
 
 static char *store(const char *key, const char *bytes, gssize size, int mode) {
-    g_autofree char *folder = cache_path(NULL), *path = cache_path(key);
+    g_autofree char *path = cache_path(key), *folder = g_path_get_dirname(path);
     forget_unused(folder);
     GFileSetContentsFlags whole = G_FILE_SET_CONTENTS_CONSISTENT;
     bool stored = g_mkdir_with_parents(folder, 0700) == 0 &&

@@ -4,6 +4,9 @@
 
 #include "kernels/compile/compile.h"
 
+// What has a key that starts with this is kept only as long as the process.
+#define CACHE_BRIEFLY "brief-"
+
 // A file that a compilation read, or looked for and did not find.
 typedef struct {
     const char *path;

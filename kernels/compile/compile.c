@@ -77,7 +77,9 @@ static char *cache_key(const Build *build) {
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         g_string_append_printf(all, "%s\n", g_getenv(settings[i]) ? g_getenv(settings[i]) : "");
     g_string_append(all, source->text);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, (gssize)all->len);
+    g_autofree char *digest =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, (gssize)all->len);
+    return g_strconcat(source->readable ? CACHE_BRIEFLY : "", digest, NULL);
 }
 
 // The #line gives errors, PTX and line tables the file's true path.
@@ -114,13 +116,18 @@ static char *resolve_in(const Build *build, const char *name) {
     return path_resolve(path);
 }
 
+static const char *const *readable_by(const Build *build) {
+    return build->source->readable ?: (const char *const *)build->folders;
+}
+
 static bool check_containment(const Build *build, GStrv files, GError **error) {
     g_auto(GStrv) system = includes_system_folders(build->log);
     const char *scratch[] = {build->scratch, NULL};
     for (char **name = files; *name; name++) {
         g_autofree char *path = resolve_in(build, *name);
         if (!path_inside(path, (const char *const *)system) && !path_inside(path, scratch) &&
-            !path_inside(path, (const char *const *)build->folders))
+            !path_inside(path, readable_by(build)) &&
+            !g_strv_contains(readable_by(build), path ?: ""))
             return fail(error,
                         _("a lesson's kernel may not include %s, which is outside its folder"),
                         *name);
@@ -199,9 +206,12 @@ static bool compile(const CompileSource *source, BuildGoal goal, Compiled *resul
         !build_write_options(&build, (const char *const *)build.options, error))
         return false;
     // Host code can have the assembler read any file, with .incbin.
-    if (source->contained && goal != BUILD_PTX &&
-        !build_fence(&build, (const char *const *)build.folders, error))
+    if (source->contained && goal != BUILD_PTX && !build_fence(&build, readable_by(&build), error))
         return false;
+    // A kernel alone needs no fence, but one keeps an #include from waiting on a pipe or a
+    // terminal.
+    if (source->readable && goal == BUILD_PTX)
+        build_fence(&build, source->readable, NULL);
     g_auto(Compiled) compiled = {0};
     bool succeeded = run_compiler(&build, &compiled);
     g_auto(GStrv) files = included_files(&build);

@@ -21,6 +21,9 @@ typedef struct {
     // Refuses an #include outside those folders, the file's own, the compiler's and those of -I.
     // Host code is then compiled and linked with no access to any other file, or not at all.
     bool contained;
+    // For a contained source that a student handed in. Of all that is in its folders, it can read
+    // only these files and folders. It gets less time, and stays out of the user's cache.
+    const char *const *readable;
 } CompileSource;
 
 // The PTX, or NULL with the compiler's errors. Host code is only checked. Free with g_free.

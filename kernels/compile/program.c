@@ -48,16 +48,18 @@ Program *compile_program(const CompileSource *sources, int count, const char *co
     g_autoptr(Program) program = g_new0(Program, 1);
     program->files = g_new0(Compiled, count);
     program->count = count;
-    bool contained = false;
+    bool contained = false, brief = false;
     for (int i = 0; i < count; i++) {
         contained |= sources[i].contained;
+        brief |= sources[i].readable != NULL;
         if (!compile_object(&sources[i], &program->files[i], error))
             return NULL;
     }
     g_auto(Build) build = {0};
     if (!compiler_find(&build.compiler, error))
         return NULL;
-    g_autofree char *key = program_key(&build, program, link_with);
+    g_autofree char *digest = program_key(&build, program, link_with);
+    g_autofree char *key = g_strconcat(brief ? CACHE_BRIEFLY : "", digest, NULL);
     if ((program->path = cache_find_program(key)))
         return g_steal_pointer(&program);
     if (!build_make_scratch(&build, error) ||

@@ -89,7 +89,7 @@ Executable *executable_open(const char *path, const CompileSource *sources, int 
         g_autofree char *folder = g_path_get_dirname(source->path);
         g_strv_builder_add(folders, folder);
         if (source->folders)
-            g_strv_builder_addv(folders, (const char **)source->folders);
+            g_strv_builder_addv(folders, (const char **)(source->readable ?: source->folders));
         add_file(executable, source->path, source->name ?: strrchr(source->path, '/') + 1,
                  source->text);
         executable->contained |= source->contained;

@@ -2,14 +2,16 @@
 
 #include "kernels/base/language.h"
 #include "kernels/base/text_file.h"
+#include "kernels/compile/compiler.h"
 #include "kernels/compile/includes.h"
 #include "kernels/sim/sim.h"
 #include "kernels/worker/course_kernels.h"
 
 #include <string.h>
 
-static const Codec file_codec = RECORD(KernelName, NULL, FIELD(KernelName, file, .required = true),
-                                       FIELD(KernelName, own_copy), FIELD(KernelName, revision));
+static const Codec file_codec =
+    RECORD(KernelName, NULL, FIELD(KernelName, file, .required = true), FIELD(KernelName, own_copy),
+           FIELD(KernelName, revision), FIELD(KernelName, text));
 
 static bool read_name(Decoder *decoder, const json_t *json, void *value, GError **error) {
     KernelName *name = value;
@@ -62,7 +64,7 @@ static GStrv allowed_folders(const Job *job, const KernelRequest *request) {
     add_folder(folders, request->headers);
     if (home)
         add_problems_beside(folders, home);
-    add_folder(folders, own_copy ? copies : NULL);
+    add_folder(folders, own_copy && !request->kernel.text ? copies : NULL);
     // A copy has left its starter's folder, and still needs the headers there.
     course_kernel_folders(folders, own_copy);
     return g_strv_builder_end(folders);
@@ -105,8 +107,44 @@ static bool names_file(const char *name) {
     return has_extension(name, ".cu") || has_extension(name, ".ptx");
 }
 
+// A link must not lead out of the folder.
+static void add_within(GStrvBuilder *paths, const char *folder, const char *name) {
+    g_autofree char *joined = g_build_filename(folder, name, NULL), *path = path_resolve(joined);
+    if (path_inside(path, (const char *const[]){folder, NULL}))
+        g_strv_builder_add(paths, path);
+}
+
+static void add_headers_in(GStrvBuilder *paths, const char *folder) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (has_extension(name, ".cuh") || has_extension(name, ".h") ||
+            has_extension(name, ".hpp") || g_str_equal(name, "include"))
+            add_within(paths, folder, name);
+}
+
+// The grader's folders also hold solutions and other students' work, so only their headers count.
+// The kernel's own folder does not exist, and so holds nothing.
+static void take_handed_in(const Job *job, const KernelRequest *request, KernelFile *file) {
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    g_auto(GStrv) folders = allowed_folders(job, request);
+    for (char **folder = folders; *folder; folder++)
+        add_headers_in(paths, *folder);
+    add_folder(paths, request->headers);
+    g_strv_builder_addv(paths, (const char **)compiler_folders());
+    file->readable = g_strv_builder_end(paths);
+    file->name = g_path_get_basename(request->kernel.file);
+    file->path = g_build_filename("/nonexistent", file->name, NULL);
+    file->source = g_strdup(request->kernel.text);
+}
+
 bool kernel_file_find(const Job *job, const KernelRequest *request, KernelFile *file,
                       GError **error) {
+    if (request->kernel.text) {
+        take_handed_in(job, request, file);
+        return strlen(file->source) <= COMPILE_SOURCE_LIMIT ||
+               fail(error, _("%s: this file is larger than the limit of %zu MiB"), file->name,
+                    (size_t)COMPILE_SOURCE_LIMIT >> 20);
+    }
     g_autofree char *name = g_strdup(request->kernel.file);
     const char *home = home_of(job, request);
     char *colon = names_file(name) ? NULL : strchr(name, ':');
@@ -145,7 +183,8 @@ CompileSource kernel_file_source(const Job *job, const KernelRequest *request,
                            .ftz = request->ftz,
                            .fast_math = request->fast_math,
                            .folders = (const char *const *)*folders,
-                           .contained = home_of(job, request) != NULL};
+                           .contained = home_of(job, request) || file->readable,
+                           .readable = (const char *const *)file->readable};
 }
 
 bool kernel_file_is_trusted(const KernelFile *file) {
@@ -182,4 +221,5 @@ void kernel_file_clear(KernelFile *file) {
     g_free(file->path);
     g_free(file->module);
     g_free(file->ptx);
+    g_strfreev(file->readable);
 }

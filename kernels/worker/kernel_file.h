@@ -9,6 +9,7 @@ typedef struct {
     const char *file;       // "NAME", "FILE.cu" or "FILE.ptx", each with an optional ":entry"
     bool own_copy;          // it may be the student's copy of an exercise
     const json_t *revision; // changes when the file does, so that the job is a new one
+    const char *text;       // of a kernel that a student handed in; `file` then only names it
 } KernelName;
 
 typedef struct {
@@ -21,13 +22,14 @@ typedef struct {
 extern const Codec kernel_request_codec;
 
 typedef struct {
-    char *name;   // for people: the course's name for it, or the file's
-    char *entry;  // what follows the colon, or NULL
-    char *source; // CUDA text with plain line ends; NULL for PTX that came alone
-    char *path;   // of the source
-    char *module; // as in course_kernels.h, where its PTX is committed; else NULL
-    char *ptx;    // NULL until kernel_file_compile
-    bool flagged; // it was compiled with other than the default flags
+    char *name;     // for people: the course's name for it, or the file's
+    char *entry;    // what follows the colon, or NULL
+    char *source;   // CUDA text with plain line ends; NULL for PTX that came alone
+    char *path;     // of the source
+    char *module;   // as in course_kernels.h, where its PTX is committed; else NULL
+    char *ptx;      // NULL until kernel_file_compile
+    GStrv readable; // all that a kernel that was handed in may include; else NULL
+    bool flagged;   // it was compiled with other than the default flags
 } KernelFile;
 
 bool kernel_file_find(const Job *job, const KernelRequest *request, KernelFile *file,
