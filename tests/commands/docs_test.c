@@ -34,7 +34,9 @@ static void examples_run(G_GNUC_UNUSED void **state) {
     int count = 0;
     for (const char *page; (page = g_dir_read_name(docs));) {
         g_autofree char *path = g_build_filename("docs", page, NULL), *text = NULL;
-        if (!g_str_has_prefix(page, "lesson-") || !g_file_get_contents(path, &text, NULL, NULL))
+        bool for_authors = g_str_has_prefix(page, "lesson-") ||
+                           (g_str_equal(page, "assignments.md") && g_getenv("FPLAB_THOROUGH"));
+        if (!for_authors || !g_file_get_contents(path, &text, NULL, NULL))
             continue;
         g_autoptr(GMatchInfo) match = NULL;
         for (g_regex_match(block, text, 0, &match); g_match_info_matches(match);

@@ -24,6 +24,10 @@ void print_fact(const char *label, Style style, const char *format, ...) {
     print_beside(label, STYLE_DIM, MAX(LABEL_COLUMNS, text_width(label) + 1), text, style);
 }
 
+void print_item(Style style, const char *mark, const char *text) {
+    print_beside(mark, style, text_width(mark) + 1, text, STYLE_PLAIN);
+}
+
 void print_entry(const char *label, int columns, const char *text) {
     print_beside(label, STYLE_ACCENT, columns, text, STYLE_PLAIN);
 }

@@ -1,0 +1,161 @@
+#include "tui/grading/roll.h"
+
+#include "kernels/base/language.h"
+#include "tui/print/print.h"
+
+#include <string.h>
+
+enum { ERROR_SHOWN = 300 };
+
+typedef struct {
+    const Exam *exam;
+    GPtrArray *students;
+    GPtrArray *strangers;   // Students for the files in folders that do not look like hand-ins
+    GHashTable *extensions; // those of the files that do
+    GHashTable *seen;       // whole paths, since a file may be named twice
+} Roll;
+
+static const char *extension_of(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot : "";
+}
+
+static bool answers_any(const Student *student, const Exam *exam) {
+    for (int i = 0; i < exam->questions.count; i++)
+        if (student_step(student, exam, i))
+            return true;
+    return false;
+}
+
+// A course with no name can be known only by its questions.
+static bool is_for_course(const Student *student, const Exam *exam) {
+    const HandIn *hand_in = student_latest(student)->hand_in;
+    if (hand_in->course && exam->course)
+        return g_str_equal(hand_in->course, exam->course);
+    return g_strcmp0(hand_in->course ?: exam->course, COURSE_BUILT_IN) != 0 &&
+           (hand_in->lessons.count == 0 || answers_any(student, exam));
+}
+
+static char *why_not_for_course(const HandIn *hand_in, const Exam *exam) {
+    if (g_strcmp0(hand_in->course, COURSE_BUILT_IN) == 0)
+        return g_strdup(_(
+            "The file is for the built-in course. The student must name this course after `fplab hand-in`."));
+    return g_strdup_printf(g_strcmp0(exam->course, COURSE_BUILT_IN) == 0
+                               ? _("The file is for the course \"%s\". Give its folder with --course.")
+                               : _("The file is for another course, \"%s\"."),
+                           hand_in->course ?: hand_in->title ?: "");
+}
+
+static void add_file(Roll *roll, const char *path, bool named) {
+    if (!g_hash_table_add(roll->seen, g_canonicalize_filename(path, NULL)))
+        return;
+    g_autoptr(GError) error = NULL;
+    HandIn *hand_in = hand_in_read(path, &error);
+    Student *student = student_new(path, hand_in);
+    g_autofree char *why = !hand_in ? g_strdup(error->message)
+                           : is_for_course(student, roll->exam)
+                               ? NULL
+                               : why_not_for_course(hand_in, roll->exam);
+    student->error = why ? hand_in_tidy(why, ERROR_SHOWN) : NULL;
+    bool stranger = g_error_matches(error, FPLAB_ERROR, HAND_IN_NOT_ONE);
+    g_ptr_array_add(stranger && !named ? roll->strangers : roll->students, student);
+    if (!stranger)
+        g_hash_table_add(roll->extensions, g_strdup(extension_of(path)));
+}
+
+static int by_text(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+// A link to a folder is not followed, since it could lead anywhere, or in a circle.
+static void add_folder(Roll *roll, const char *folder) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    if (!listing)
+        add_file(roll, folder, true);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (name[0] != '.')
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, by_text);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+            add_file(roll, path, false);
+        else if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            add_folder(roll, path);
+    }
+}
+
+// An empty or oversized alice.json among other .json files is a student's, and needs its row.
+static void sort_out_strangers(Roll *roll) {
+    for (guint i = 0; i < roll->strangers->len; i++) {
+        Student *stranger = roll->strangers->pdata[i];
+        if (g_hash_table_contains(roll->extensions, extension_of(student_name(stranger)))) {
+            g_ptr_array_add(roll->students, stranger);
+        } else {
+            print_note(_("%s is passed over. %s"), student_name(stranger), stranger->error);
+            student_free(stranger);
+        }
+    }
+}
+
+static int compare_names(const Student *one, const Student *other) {
+    g_autofree char *left = g_utf8_casefold(student_name(one), -1),
+                    *right = g_utf8_casefold(student_name(other), -1);
+    return strcmp(left, right);
+}
+
+// Files that cannot be read come last. Of one name's, the latest is first.
+static int by_name(const void *left, const void *right) {
+    const Student *one = *(Student *const *)left, *other = *(Student *const *)right;
+    const HandIn *ours = student_latest(one)->hand_in, *theirs = student_latest(other)->hand_in;
+    return !ours - !theirs ?: compare_names(one, other) ?: !ours ? 0 : (ours->made < theirs->made) - (ours->made > theirs->made);
+}
+
+// A name alone is not enough: two students may share one, and a file may claim anyone's.
+static bool is_same_student(const Student *one, const Student *other) {
+    const HandIn *ours = student_latest(one)->hand_in, *theirs = student_latest(other)->hand_in;
+    return !one->error && !other->error && ours->seed == theirs->seed &&
+           (!ours->id || !theirs->id || g_str_equal(ours->id, theirs->id)) &&
+           compare_names(one, other) == 0;
+}
+
+static void merge_hand_ins(GPtrArray *students) {
+    for (guint kept = 0; kept < students->len; kept++) {
+        Student *student = students->pdata[kept];
+        for (guint i = kept + 1; i < students->len; i++) {
+            Student *earlier = students->pdata[i];
+            if (!is_same_student(student, earlier))
+                continue;
+            g_array_append_vals(student->files, earlier->files->data, 1);
+            g_array_index(earlier->files, HandedFile, 0) = (HandedFile){0};
+            g_ptr_array_remove_index(students, i--);
+        }
+    }
+}
+
+GPtrArray *roll_gather(const char *const *paths, const Exam *exam, GError **error) {
+    for (const char *const *path = paths; *path; path++) {
+        if (!g_file_test(*path, G_FILE_TEST_EXISTS)) {
+            fail(error, _("there is no file %s"), *path);
+            return NULL;
+        }
+    }
+    g_autoptr(GPtrArray) students = g_ptr_array_new_with_free_func((GDestroyNotify)student_free);
+    g_autoptr(GPtrArray) strangers = g_ptr_array_new();
+    g_autoptr(GHashTable) extensions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Roll roll = {exam, students, strangers, extensions, seen};
+    for (; *paths; paths++) {
+        if (g_file_test(*paths, G_FILE_TEST_IS_DIR))
+            add_folder(&roll, *paths);
+        else
+            add_file(&roll, *paths, true);
+    }
+    sort_out_strangers(&roll);
+    g_ptr_array_sort(students, by_name);
+    merge_hand_ins(students);
+    if (students->len == 0)
+        fail(error, _("no hand-in was found"));
+    return students->len > 0 ? g_steal_pointer(&students) : NULL;
+}
