@@ -68,9 +68,6 @@ static int key_holder(const Group *group, bool focused) {
 
 static WidgetMoment moment_for(const Group *group, int index, WidgetMoment moment) {
     moment.focused &= index == key_holder(group, true);
-    // A view that has run out of stages stays at rest while the others go on.
-    if (moment.stage >= widget_stage_count(group->views[index]))
-        moment.frame = FRAME_SETTLED;
     return moment;
 }
 

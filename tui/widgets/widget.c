@@ -44,6 +44,7 @@ static bool load_description(Widget *widget, const json_t *spec, GError **error)
     g_autodecoded G_GNUC_UNUSED Description *previous = widget->whole;
     json_decref(widget->json);
     widget->json = json_incref((json_t *)spec);
+    widget->first_stage = -1;
     if (!(widget->whole = decode_description(widget->type, spec, error)))
         return false;
     widget->description = widget->whole->own;
@@ -88,10 +89,19 @@ void widget_free(Widget *widget) {
     g_free(widget);
 }
 
+static bool is_at_rest(const Widget *widget, int stage) {
+    return stage >= widget_stage_count(widget) && widget->first_stage >= 0 &&
+           stage != widget->first_stage;
+}
+
 int widget_draw(Widget *widget, Pane pane, WidgetMoment moment) {
     const Head *head = &widget->whole->head;
     int rows = part_paragraph(pane, 0, 0, STYLE_BOLD, head->title);
     int room = MAX(pane.height - rows - part_paragraph_rows(head->caption, pane.width), 0);
+    if (widget->first_stage < 0)
+        widget->first_stage = moment.stage;
+    if (is_at_rest(widget, moment.stage))
+        moment.frame = FRAME_SETTLED;
     moment.stage = MIN(moment.stage, widget_stage_count(widget) - 1);
     widget->pane = pane_part(pane, 0, rows, pane.width, room);
     rows += widget->type->draw(widget, widget->pane, moment);
@@ -103,9 +113,9 @@ int widget_stage_count(const Widget *widget) {
 }
 
 int widget_frame_count(const Widget *widget, int stage) {
-    if (!widget || !widget->type->frame_count || stage >= widget_stage_count(widget))
+    if (!widget || !widget->type->frame_count || is_at_rest(widget, stage))
         return 1;
-    return widget->type->frame_count(widget, stage);
+    return widget->type->frame_count(widget, MIN(stage, widget_stage_count(widget) - 1));
 }
 
 bool widget_key(Widget *widget, Key key, json_t *changes) {

@@ -46,6 +46,7 @@ struct Widget {
     const void *description;   // as the type's codec decoded it
     struct Description *whole; // that, and the fields that every view has
     json_t *json;              // what it came from, to tell when nothing has changed
+    int first_stage;           // at which this description was first drawn, or -1
     Pane pane; // where it was last drawn, below its title; only its position and size stay valid
 };
 
@@ -65,6 +66,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Widget, widget_free)
 
 int widget_draw(Widget *widget, Pane pane, WidgetMoment moment);
 int widget_stage_count(const Widget *widget);
+// A lesson may have more stages than its picture. Past its own, a picture moves only in the stage
+// that brought it.
 int widget_frame_count(const Widget *widget, int stage);
 bool widget_key(Widget *widget, Key key, json_t *changes);
 // As "key\taction\tkey\taction"; NULL when it takes no keys.
