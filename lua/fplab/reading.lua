@@ -119,7 +119,7 @@ end
 ---@return fplab.Typed?
 ---@return string? problem
 local function read_number(answer, wanted)
-  answer = in_digits(answer)
+  answer = in_digits(answer):gsub("^(%-?)(%d+) +(%d+/%d+)$", "%1(%2 + %3)") -- as in "2 5/8"
   if answer:find "^[+-]?[1-9]%d?%d?,%d%d%d$" and marking.is_count(wanted) then
     answer = answer:gsub(",", "")
   end
