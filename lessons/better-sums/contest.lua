@@ -2,25 +2,30 @@
 local lab = require "fplab"
 local methods = require "better-sums.methods"
 
-local MOST_TERMS, TRIALS = 8192, 8
+-- A key has to be answered at once, so a long sum is tried only once, and terms are used again.
+local MOST_TERMS, MOST_TRIALS, TERMS_A_LENGTH, DIFFERENT_TERMS = 4096, 8, 1024, 256
 
 -- These are made on first use, because each takes a moment.
 local by_length, by_method = nil, {}
 
----A few lists each of 8, 16, 32 and so on terms. Every method gets the same ones.
+---Some lists each of 16, 64, 256 and so on terms. Every method gets the same ones.
 ---@return { terms: fplab.Float[], truth: fplab.Exact }[][]
 local function draw_trials()
-  local random, lengths, n = lab.random(7), {}, 8
-  local pool = lab.list(MOST_TERMS, function()
-    return lab.double(random:number()):to "fp16"
+  local random, lengths, n = lab.random(7), {}, 16
+  local different = lab.list(DIFFERENT_TERMS, function()
+    return lab.double(0.25 + 0.75 * random:number()):to "fp16"
   end)
+  local pool = {}
+  for place = 1, MOST_TERMS do
+    pool[place] = different[math.random(DIFFERENT_TERMS)]
+  end
   while n <= MOST_TERMS do
     local trials = {}
-    for first = 1, math.min(n * TRIALS, MOST_TERMS), n do
+    for first = 1, math.min(n * MOST_TRIALS, TERMS_A_LENGTH), n do
       local terms = table.move(pool, first, first + n - 1, 1, {})
       trials[#trials + 1] = { terms = terms, truth = lab.exact_sum(terms) }
     end
-    lengths[#lengths + 1], n = trials, 2 * n
+    lengths[#lengths + 1], n = trials, 4 * n
   end
   return lengths
 end

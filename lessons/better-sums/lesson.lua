@@ -210,7 +210,7 @@ return lab.lesson {
     end,
     text = tr [[
       The fifth method is a **wide sum**: a naive loop with an fp32 accumulator, which is rounded to
-      fp16 at the end. Here each method adds random fp16 terms between 0 and 1. The worst error of
+      fp16 at the end. Here each method adds random fp16 terms between 0.25 and 1. The worst error of
       the chosen method is {worst:3} ULPs.]],
     view = pictures.contest,
     ask = lab.ask.goal {

@@ -48,9 +48,8 @@ function arrays.overrun(v)
       draw = function(c, frame)
         c:box(1, 1, edge, 3, "dim", "y")
         c:box(edge, 1, 77 - edge, 3, "dim", tr "other memory")
-        for i = 0, frame - 1 do
-          c:text(2 * i + 3, 2, i < v.n and "■" or "✗", i < v.n and "good" or "bad bold")
-        end
+        c:text(3, 2, ("■"):rep(math.min(frame, v.n), " "), "good")
+        c:text(edge + 1, 2, ("✗ "):rep(frame - v.n), "bad bold")
       end,
     },
     lab.view.result { runs.unchecked(v.n, v.threads), brief = true },

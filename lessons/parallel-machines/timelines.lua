@@ -10,6 +10,20 @@ local ACROSS, TICKS_A_FRAME = 32, 4
 
 ---@param c fplab.Pen
 ---@param x integer
+---@param count integer how many items to draw, row after row
+---@param style string
+---@param glyph string
+local function draw_items(c, x, count, style, glyph)
+  if count >= ACROSS then
+    c:fill(x, 2, ACROSS, count // ACROSS, style, glyph)
+  end
+  if count % ACROSS > 0 then
+    c:fill(x, 2 + count // ACROSS, count % ACROSS, 1, style, glyph)
+  end
+end
+
+---@param c fplab.Pen
+---@param x integer
 ---@param title string
 ---@param chip parallel_machines.Chip
 ---@param items integer
@@ -18,16 +32,8 @@ local ACROSS, TICKS_A_FRAME = 32, 4
 local function draw_pile(c, x, title, chip, items, now, style)
   local done = math.min(items, now // chip.ticks * chip.workers)
   c:box(x, 1, ACROSS + 4, 10, "dim", title)
-  for row = 0, (items - 1) // ACROSS do
-    local cells = math.min(ACROSS, items - ACROSS * row)
-    local finished = math.max(0, math.min(cells, done - ACROSS * row))
-    if finished < cells then
-      c:fill(x + 2, 2 + row, cells, 1, "dim", "·")
-    end
-    if finished > 0 then
-      c:fill(x + 2, 2 + row, finished, 1, style, "■")
-    end
-  end
+  draw_items(c, x + 2, items, "dim", "·")
+  draw_items(c, x + 2, done, style, "■")
   if done == items then
     c:text(x + 2, 10, " " .. tr("finished at tick {finish}", chip) .. " ", style .. " bold")
   elseif now > 0 then

@@ -9,7 +9,7 @@ local LOWER_HALF = 0xffff
 
 -- A lane takes a piece of the row at a time. The longer row has a second piece for some lanes.
 local PIECE = 8
-local EVEN_ROW, LONGER_ROW = PIECE * LANES, PIECE * (LANES + 8)
+local EVEN_ROW, LONGER_ROW = PIECE * LANES, PIECE * (LANES + 2)
 
 return lab.lesson {
   title = tr "The warp that fell out of step",
