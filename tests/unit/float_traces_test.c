@@ -53,7 +53,8 @@ static void read_row(DrawnRow *row, GMatchInfo *match) {
             row->last--;
         }
     }
-    g_strlcpy(row->label, parts[1], sizeof row->label);
+    g_strlcpy(row->label, g_str_equal(parts[1], "norm.") ? "normalised" : parts[1],
+              sizeof row->label);
     row->more = g_str_has_suffix(g_strchomp(after), "…");
     mpq_init(row->value);
     assert_int_equal(mpq_set_str(row->value, digits->str, 2), 0);
@@ -154,9 +155,9 @@ static void check_sum(Case *test, Operation operation) {
     CHECK(&drawn, shows(&drawn.rows[0], test->a, true) && shows(&drawn.rows[1], test->b, true));
     mpq_add(test->total, drawn.rows[0].value, drawn.rows[1].value);
     CHECK(&drawn, shows(find_row(&drawn, "sum", 0), test->total, false));
-    CHECK(&drawn, shows(find_row(&drawn, "normal", 0), test->total, true));
+    CHECK(&drawn, shows(find_row(&drawn, "normalised", 0), test->total, true));
     check_result(&drawn, "result", 0,
-                 round_row(find_row(&drawn, "normal", 0), test->format, test->rounding));
+                 round_row(find_row(&drawn, "normalised", 0), test->format, test->rounding));
     DrawnRow truth;
     mpq_init(truth.value);
     mpq_add(truth.value, test->a, test->b);
@@ -178,7 +179,7 @@ static void check_multiplication(Case *test) {
     CHECK(&drawn, shows(&drawn.rows[0], test->a, false) && shows(&drawn.rows[1], test->b, false));
     mpq_mul(test->total, drawn.rows[0].value, drawn.rows[1].value);
     CHECK(&drawn, shows(find_row(&drawn, "exact", 0), test->total, false));
-    CHECK(&drawn, shows(find_row(&drawn, "normal", 0), test->total, false));
+    CHECK(&drawn, shows(find_row(&drawn, "normalised", 0), test->total, false));
     for (int i = 2; g_str_equal(drawn.rows[i].label, "part"); i++)
         mpq_sub(test->total, test->total, drawn.rows[i].value);
     CHECK(&drawn, !g_str_equal(drawn.rows[2].label, "part") || mpq_sgn(test->total) == 0);

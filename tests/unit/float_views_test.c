@@ -131,6 +131,9 @@ static void clicks_and_arrows_change_the_input(void **state) {
     } cases[] = {
         {"bits", "click:3,1", "-1"},
         {"bits", "up", "1.25"},
+        {"bits", "1", "-1"},
+        {"bits", "0 space 1", "inf"},
+        {"bits", "0 0 backspace backspace 1", "-1"},
         {"number_line", "down", "0.75"},
         {"number_line", "click:70,1", "2"},
     };
@@ -184,6 +187,35 @@ static void the_smaller_number_slides_one_place_a_frame(void **state) {
     }
 }
 
+static void a_picture_moves_in_the_stage_that_brings_it(void **state) {
+    (void)state;
+    g_autoptr(Widget) widget = load("{'kind':'stack', 'views':[{'kind':'canvas', 'width':9, "
+                                    "'height':1, 'frames':[[{'op':'text', 'text':'start'}], "
+                                    "[{'op':'text', 'text':'end'}]]}]}");
+    g_autofree char *brought = picture_of_widget(widget, 76, 12, (WidgetMoment){.stage = 2});
+    assert_contains(brought, "start");
+    assert_int_equal(widget_frame_count(widget, 2), 2);
+    g_autofree char *later = picture_of_widget(widget, 76, 12, (WidgetMoment){.stage = 3});
+    assert_contains(later, "end");
+    assert_int_equal(widget_frame_count(widget, 3), 1);
+}
+
+static void an_adder_with_no_guard_says_whether_it_lost_a_one(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {{"-0.9995", "A 1 slid past"},
+                                           {"-0.999", "nothing was lost"},
+                                           {"1.001", "A 1 slid past"},
+                                           {"1.002", "nothing was lost"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *json = g_strdup_printf(
+            "{'kind':'addition', 'operands':['1','%s'], 'format':'fp16', 'guard':false}",
+            cases[i][0]);
+        g_autoptr(Widget) widget = load(json);
+        g_autofree char *text = last_stage(widget);
+        assert_contains(text, cases[i][1]);
+    }
+}
+
 static void bad_descriptions_are_refused_with_a_reason(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -221,6 +253,8 @@ int main(void) {
         cmocka_unit_test(hidden_bits_give_nothing_away),
         cmocka_unit_test(bits_are_large_only_where_there_is_room),
         cmocka_unit_test(the_smaller_number_slides_one_place_a_frame),
+        cmocka_unit_test(a_picture_moves_in_the_stage_that_brings_it),
+        cmocka_unit_test(an_adder_with_no_guard_says_whether_it_lost_a_one),
         cmocka_unit_test(bad_descriptions_are_refused_with_a_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

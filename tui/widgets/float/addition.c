@@ -33,6 +33,16 @@ static Row *add_register(Working *working, int stage, const char *label, bool ne
     return row;
 }
 
+// Whether an adder with no G, R and S loses a 1 when `bits` slide right.
+static bool loses_a_one(const AddSteps *steps, Bits128 bits, int places) {
+    return !steps->guarded && places > 0 &&
+           binary_at((Binary){.significand = bits}, places + GUARD_BITS).sticky;
+}
+
+static bool aligning_loses(const AddSteps *steps) {
+    return loses_a_one(steps, steps->small.significand << GUARD_BITS, steps->shift);
+}
+
 static void add_operand(Working *working, int index) {
     const AddSteps *steps = &working->trace.add;
     bool big = (index == 1) == steps->swapped;
@@ -50,7 +60,9 @@ static void add_operand(Working *working, int index) {
     row = add_register(working, ALIGN, label, parts.negative, steps->small_register,
                        steps->big.exponent);
     row->replaces = row->moves = true;
-    sheet_note(&working->sheet, row, _("slid right by %d"), steps->shift);
+    sheet_note(&working->sheet, row,
+               aligning_loses(steps) ? _("slid right by %d, and lost a 1") : _("slid right by %d"),
+               steps->shift);
 }
 
 static void explain_unpack(Working *working) {
@@ -95,7 +107,13 @@ static void explain_align(Working *working) {
                    fallen->str);
 }
 
-static void compare_with_guarded(Working *working) {
+// There is nothing after the bar to round with, so what matters is what was lost before.
+static void finish_unguarded(Working *working) {
+    const AddSteps *steps = &working->trace.add;
+    bool lost = aligning_loses(steps) || loses_a_one(steps, steps->sum, steps->normalise);
+    working_finish(working, ROUND,
+                   lost ? _("A 1 slid past the bar, and was lost.")
+                        : _("No 1 slid past the bar, so nothing was lost."));
     const FloatTrace *trace = &working->trace;
     FloatTrace guarded;
     Float right = float_operate(trace->operation, trace->operands, trace->rounding, &guarded).value;
@@ -121,21 +139,22 @@ static void fill_sheet(Working *working) {
     stages_say(
         &working->stages, ADD,
         steps->subtracting
-            ? _("The signs differ, so the smaller number is subtracted from the larger one, column by column.")
+            ? _("The signs differ, so the smaller size is subtracted from the larger. A column that is too small borrows 2 from the column on its left.")
             : _("The signs are the same, so the digits are added, column by column."));
 
-    Row *row = add_register(working, NORMALISE, C_("the row after normalising", "normal"), negative,
+    Row *row = add_register(working, NORMALISE, working_normalised_label(working), negative,
                             steps->normalised, steps->exponent);
     row->moves = true;
     if (steps->sum)
         row->quantum = round->quantum;
     working_normalise(working, NORMALISE, row, steps->normalise);
 
-    working_finish(working, ROUND);
+    if (steps->guarded)
+        working_finish(working, ROUND, NULL);
+    else
+        finish_unguarded(working);
     if (!steps->sum && steps->subtracting && round->parts.negative)
         stages_say(&working->stages, ROUND, _("When rounding down, x − x is −0."));
-    if (!steps->guarded)
-        compare_with_guarded(working);
 }
 
 static bool load(Widget *widget, GError **error) {

@@ -24,6 +24,7 @@ typedef struct {
     const BitsSpec *spec;
     Literal literal;
     int cursor;
+    bool typing; // digits are being typed, so space, backspace and enter act as they do in text
     BitPlace places[BIT_LIMIT];
 } Bits;
 
@@ -169,6 +170,7 @@ static char *explain_error(const Literal *literal) {
     g_autofree char *typed = phrase_exact(&literal->exact, TYPED_WIDTH);
     g_autofree char *ulps = phrase_ulps(result.value, &literal->exact);
     g_autofree char *percent = phrase_percent(result.value, &literal->exact);
+    g_autofree char *distance = phrase_distance(result.value, &literal->exact);
     const char *format = result.value.format->name;
     if (result.flags & FLAG_OVERFLOW && float_is_finite(result.value))
         return g_strdup_printf(_("overflow: too large for %s, so it becomes the largest value"),
@@ -176,12 +178,12 @@ static char *explain_error(const Literal *literal) {
     if (result.flags & FLAG_OVERFLOW)
         return g_strdup_printf(_("overflow: too large for %s, so it becomes %s"), format,
                                float_class(result.value) == FLOAT_INF ? "inf" : "NaN");
-    if (!ulps || !percent)
+    if (!ulps || !percent || !distance)
         return g_strdup_printf(_("%s cannot hold the number as typed"), format);
     return g_strdup_printf(phrase_side(result.value, &literal->exact) > 0
-                               ? _("higher than %s by %s, or %s ULP")
-                               : _("lower than %s by %s, or %s ULP"),
-                           typed, percent, ulps);
+                               ? _("higher than %s by %s, which is %s ULP or %s")
+                               : _("lower than %s by %s, which is %s ULP or %s"),
+                           typed, distance, ulps, percent);
 }
 
 static int draw(Widget *widget, Pane pane, WidgetMoment moment) {
@@ -225,13 +227,31 @@ static bool click(Bits *bits, Key key) {
     return false;
 }
 
+static uint64_t cursor_bit(const Bits *bits) {
+    return UINT64_C(1) << (bits->literal.number.value.format->width - 1 - bits->cursor);
+}
+
 static bool handle_key(Widget *widget, Key key, json_t *changes) {
     Bits *bits = (Bits *)widget;
     Float x = bits->literal.number.value;
     int count = editable_bits(bits);
-    if (!count || (key.code == KEYS_CLICK && !click(bits, key)))
+    uint32_t code = key_narrowed(key).code;
+    if (!count || (code == KEYS_CLICK && !click(bits, key)))
         return false;
-    switch (key.code) {
+    if (bits->typing && (code == ' ' || code == KEYS_BACKSPACE)) {
+        bits->cursor = (bits->cursor + (code == ' ' ? 0 : count - 1)) % count;
+        return true;
+    }
+    bool ends_typing = bits->typing && code == KEYS_ENTER;
+    bits->typing = code == '0' || code == '1';
+    if (ends_typing)
+        return false;
+    switch (code) {
+    case '0':
+    case '1':
+        x.bits = code == '1' ? x.bits | cursor_bit(bits) : x.bits & ~cursor_bit(bits);
+        bits->cursor = (bits->cursor + 1) % count;
+        break;
     case KEYS_LEFT:
     case KEYS_RIGHT:
         bits->cursor = (bits->cursor + (key.code == KEYS_LEFT ? count - 1 : 1)) % count;
@@ -246,7 +266,7 @@ static bool handle_key(Widget *widget, Key key, json_t *changes) {
         break;
     case KEYS_CLICK:
     case KEYS_ENTER:
-        x.bits ^= UINT64_C(1) << (x.format->width - 1 - bits->cursor);
+        x.bits ^= cursor_bit(bits);
         break;
     default:
         return false;
@@ -256,12 +276,15 @@ static bool handle_key(Widget *widget, Key key, json_t *changes) {
 }
 
 static void list_keys(const Widget *widget, bool focused, GString *hints) {
-    if (!editable_bits((const Bits *)widget))
+    const Bits *bits = (const Bits *)widget;
+    if (!editable_bits(bits))
         return;
     if (focused) {
+        hints_add(hints, "0 1", _("set"));
         hints_add(hints, "← →", _("bit"));
-        hints_add(hints, "enter", _("flip"));
     }
+    if (focused && !bits->typing)
+        hints_add(hints, "enter", _("flip"));
     hints_add(hints, "↑ ↓", _("next float"));
 }
 

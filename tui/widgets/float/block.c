@@ -80,7 +80,7 @@ static void draw_cell(const Block *block, Pane pane, int x, int y, int index, St
     pane_put_fitted(pane, x + 1 + GIVEN_WIDTH - width, y, width, marked, given);
     x = pane_put(pane, x + GIVEN_WIDTH + 2, y, lost || clamped ? style : STYLE_DIM,
                  lost      ? "✗ "
-                 : clamped ? "! "
+                 : clamped ? "▼ "
                            : "→ ");
     pane_put_fitted(pane, x, y, KEPT_WIDTH, style, kept);
 }
@@ -92,16 +92,16 @@ static int draw_heading(const Block *block, Pane pane) {
         lost += is_lost(block, i);
         clamped += is_clamped(block, i);
     }
-    g_autofree char *sharing = g_strdup_printf(_("%d %s values share an %s scale."), scheme->size,
+    g_autofree char *sharing = g_strdup_printf(_("%d %s values, one %s scale."), scheme->size,
                                                scheme->element, scheme->scale);
     g_autofree char *name = g_strconcat(scheme->name, ":", NULL);
-    g_autofree char *zeros = g_strdup_printf(_("%d became 0"), lost);
-    g_autofree char *cut = g_strdup_printf(_("%d clamped"), clamped);
+    g_autofree char *zeros = g_strdup_printf(_("lost to zero: %d"), lost);
+    g_autofree char *cut = g_strdup_printf(_("clamped: %d"), clamped);
     Style lost_style = lost ? STYLE_BAD : STYLE_DIM, cut_style = clamped ? STYLE_WARN : STYLE_DIM;
     Legend legend = {.pane = pane};
     legend_add(&legend, STYLE_BOLD, name, STYLE_PLAIN, sharing);
     legend_add(&legend, lost_style, "✗", lost_style, zeros);
-    legend_add(&legend, cut_style, "!", cut_style, cut);
+    legend_add(&legend, cut_style, "▼", cut_style, cut);
     return legend_rows(&legend);
 }
 

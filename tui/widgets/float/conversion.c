@@ -110,7 +110,8 @@ static bool work_out(Converting *converting) {
             : _("There is no remainder to double."));
     explain_repeat(converting, exponent);
 
-    g_autofree char *rounding = phrase_rounding(round, literal->number.rounding, &literal->exact);
+    g_autofree char *rounding =
+        phrase_rounding(round, literal->number.rounding, &literal->exact, NULL);
     sheet_add_unrounded(&converting->sheet, REPEAT, _("exact"), round);
     sheet_add_rounded(&converting->sheet, ROUND, _("stored"), round);
     stages_say(&converting->stages, ROUND, "%s", rounding);

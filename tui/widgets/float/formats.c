@@ -2,6 +2,7 @@
 #include "tui/widgets/float/bit_boxes.h"
 #include "tui/widgets/float/phrase.h"
 #include "tui/widgets/float/spec.h"
+#include "tui/widgets/parts.h"
 #include "tui/widgets/scroller.h"
 
 enum { FORMAT_LIMIT = 32, LEAST_VALUE = 18, MOST_VALUE = 60 };
@@ -103,7 +104,8 @@ static Columns lay_out(const Formats *formats, int width) {
             describe_error(formats->results[i], &formats->literal.exact, &style);
         error = MAX(error, text_width(figure));
         name = MAX(name, text_width(x.format->name));
-        exponent = MAX(exponent, fields.prefix_bits + fields.exponent_bits);
+        int prefix = fields.prefix_bits ? fields.prefix_bits + text_width("[]") : 0;
+        exponent = MAX(exponent, prefix + fields.exponent_bits);
         fraction = MAX(fraction, fields.fraction_bits);
         value = MAX(value, text_width(digits));
     }
@@ -124,6 +126,13 @@ static void draw_field(Pane pane, int x, int y, int room, Float value, BitField 
         pane_put(pane, x, y, STYLE_DIM, "…");
 }
 
+// It shares the exponent's column, and ends before `end`.
+static void draw_prefix(Pane pane, int end, int y, Float value, BitField prefix) {
+    int x = pane_put(pane, end - prefix.count - text_width("[]"), y, prefix.style, "[");
+    draw_field(pane, x, y, prefix.count, value, prefix);
+    pane_put(pane, end - 1, y, prefix.style, "]");
+}
+
 static void draw_bits(const Columns *columns, Pane pane, int y, Float value) {
     BitField fields[BIT_FIELD_LIMIT];
     int count = bit_fields(value, fields), exponent_x = columns->fraction_x - 1;
@@ -134,7 +143,9 @@ static void draw_bits(const Columns *columns, Pane pane, int y, Float value) {
         else if (field.style == STYLE_FRACTION)
             draw_field(pane, columns->fraction_x, y, columns->value_x - 2 - columns->fraction_x,
                        value, field);
-        else if (field.style != STYLE_DIM)
+        else if (field.style == STYLE_ACCENT)
+            draw_prefix(pane, exponent_x, y, value, field);
+        else if (field.style == STYLE_EXPONENT)
             draw_field(pane, exponent_x -= field.count, y, field.count, value, field);
     }
 }
@@ -158,9 +169,17 @@ static int draw_format(const Widget *widget, Pane pane, int y, int index) {
     return 1;
 }
 
+static const char *footnote(const Formats *formats) {
+    for (int i = 0; i < formats->count; i++)
+        if (float_fields(formats->results[i].value).prefix_bits)
+            return _("[ ] is a prefix, which says how many exponent bits follow.");
+    return NULL;
+}
+
 static int draw(Widget *widget, Pane pane, WidgetMoment moment) {
     Formats *formats = (Formats *)widget;
-    bool scrolls = !moment.printed && formats->count >= pane.height;
+    int room = pane.height - 1 - part_paragraph_rows(footnote(formats), pane.width);
+    bool scrolls = !moment.printed && formats->count > room;
     Columns columns = formats->columns = lay_out(formats, pane.width - 2 * scrolls);
     pane_put(pane, columns.exponent_x - 1 - text_width(_("sign")), 0, STYLE_SIGN, _("sign"));
     pane_put(pane, columns.fraction_x - 1 - text_width(_("exponent")), 0, STYLE_EXPONENT,
@@ -168,8 +187,10 @@ static int draw(Widget *widget, Pane pane, WidgetMoment moment) {
     pane_put(pane, columns.fraction_x, 0, STYLE_FRACTION, _("fraction"));
     pane_put(pane, columns.value_x, 0, STYLE_DIM, _("stored"));
     pane_put(pane, columns.error_x, 0, STYLE_DIM, _("error"));
-    return 1 + scroller_draw(&formats->scroller, widget, pane_below(pane, 1), draw_format,
-                             formats->count, moment.printed ? SCROLLER_EVERYTHING : 4);
+    int y =
+        1 + scroller_draw(&formats->scroller, widget, pane_part(pane, 0, 1, pane.width, room),
+                          draw_format, formats->count, moment.printed ? SCROLLER_EVERYTHING : 4);
+    return y + part_paragraph(pane, 0, y, STYLE_DIM, footnote(formats));
 }
 
 static bool handle_key(Widget *widget, Key key, json_t *changes) {

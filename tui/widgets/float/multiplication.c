@@ -50,11 +50,11 @@ static void fill_sheet(Working *working) {
         _("The exponents are added, which gives %d. The digits are multiplied exactly, which can take twice as many bits as the format keeps."),
         exponent);
 
-    Row *row = sheet_add_unrounded(sheet, NORMALISE, C_("the row after normalising", "normal"),
-                                   &trace->round);
+    Row *row =
+        sheet_add_unrounded(sheet, NORMALISE, working_normalised_label(working), &trace->round);
     working_normalise(working, NORMALISE, row,
                       row->number.significand ? row->exponent - exponent : 0);
-    working_finish(working, ROUND);
+    working_finish(working, ROUND, NULL);
 }
 
 static bool load(Widget *widget, GError **error) {

@@ -98,6 +98,15 @@ char *phrase_percent(Float value, const Exact *exact) {
     return share.kind == EXACT_FINITE ? percent_text_digits(&share, ERROR_DIGITS) : NULL;
 }
 
+char *phrase_distance(Float value, const Exact *exact) {
+    g_auto(Exact) distance;
+    exact_init(&distance);
+    exact_set_float(&distance, value);
+    exact_subtract(&distance, &distance, exact);
+    exact_abs(&distance, &distance);
+    return distance.kind == EXACT_FINITE ? exact_text_digits(&distance, ERROR_DIGITS) : NULL;
+}
+
 bool phrase_out_of_range(GString *text, const RoundTrace *round) {
     const FloatFormat *format = round->result.value.format;
     g_autofree char *largest = phrase_float(float_largest(format), 12);
@@ -169,9 +178,10 @@ static void add_decision(GString *text, const RoundTrace *round, RoundMode mode)
     }
 }
 
-char *phrase_rounding(const RoundTrace *round, Rounding rounding, const Exact *exact) {
-    GString *text = g_string_new(NULL);
-    if (!phrase_out_of_range(text, round))
+char *phrase_rounding(const RoundTrace *round, Rounding rounding, const Exact *exact,
+                      const char *reason) {
+    GString *text = g_string_new(reason);
+    if (!phrase_out_of_range(text, round) && !reason)
         add_decision(text, round, rounding.mode);
     phrase_outcome(text, round->result, exact);
     return g_string_free(text, false);

@@ -50,6 +50,13 @@ static bool may_have_flushed(const FloatTrace *trace) {
     return false;
 }
 
+const char *working_normalised_label(const Working *working) {
+    enum { ROOMY_FRACTION = 10 };
+    return working->sheet.format->fraction_bits <= ROOMY_FRACTION
+               ? _("normalised")
+               : C_("normalised, in six columns", "norm.");
+}
+
 void working_normalise(Working *working, int stage, Row *row, int right) {
     Stages *stages = &working->stages;
     if (right)
@@ -76,12 +83,12 @@ void working_normalise(Working *working, int stage, Row *row, int right) {
                    _("A single 1 already stands before the point, so nothing slides."));
 }
 
-void working_finish(Working *working, int stage) {
+void working_finish(Working *working, int stage, const char *reason) {
     const FloatTrace *trace = &working->trace;
     g_auto(Exact) exact;
     exact_init(&exact);
     measure_unrounded(&exact, trace);
-    g_autofree char *rounding = phrase_rounding(&trace->round, trace->rounding, &exact);
+    g_autofree char *rounding = phrase_rounding(&trace->round, trace->rounding, &exact, reason);
     sheet_add_rounded(&working->sheet, stage, _("result"), &trace->round);
     if (may_have_flushed(trace))
         stages_say(&working->stages, stage,

@@ -26,10 +26,12 @@ typedef struct {
 // Traces the operation, and has `fill` set it out unless a rule decides it, as for inf − inf.
 bool working_load(Widget *widget, const WorkingSpec *spec, Operation operation,
                   const char *const *stage_names, void (*fill)(Working *working), GError **error);
+// The label of the row that normalising gives. A long format leaves room only for a short one.
+const char *working_normalised_label(const Working *working);
 // Explains a row whose digits slid `right` places, or left if that is negative.
 void working_normalise(Working *working, int stage, Row *row, int right);
-// Adds the rows and the caption of the last rounding.
-void working_finish(Working *working, int stage);
+// Adds the rows and the caption of the last rounding. A `reason` replaces the usual one.
+void working_finish(Working *working, int stage, const char *reason);
 
 int working_draw_moving(Working *working, Pane pane, int stage, const Row *moving);
 
