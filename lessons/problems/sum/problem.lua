@@ -5,10 +5,11 @@ return lab.problem {
   title = tr "Add up an array",
   statement = tr [[
     Write `solve`, which puts the sum of the `n` floats in `x` into `*total`.
+    For example, the array 1.5, -2, 4, 0.25, 8 gives 11.75.
 
-    Both pointers are to the device's memory, and you make the launches. `n` is
-    from 1 to 1,000,000. `*total` starts with no value, so set it before you add
-    to it. Leave `x` as it is.]],
+    Both pointers are to the device's memory. `n` is from 1 to 1,000,000.
+    `*total` starts with no value. Leave `x` as it is. Add in any order,
+    in float or better. Use at most one atomic for every 16 values.]],
   signature = "void solve(const float *x, float *total, int n)",
   shapes = { x = "n", total = 1 },
 
@@ -33,6 +34,16 @@ return lab.problem {
     cases.values({ "x" }, { n = cases.odd(1501, 2999) }),
     { tr "a million values", n = 1000000, timed = true },
   },
-  goals = { lab.goals.parallel(), lab.goals.coalesced() },
+  goals = {
+    lab.goals.parallel(),
+    lab.goals.coalesced(),
+    lab.goals.count("atomics", {
+      label = tr "Atomic operations",
+      most = function(v)
+        return v.n // 16
+      end,
+      hint = tr "Atomics on one place take turns. Let each block add up its own values first.",
+    }),
+  },
   beside = { "copy" },
 }

@@ -1,21 +1,27 @@
 const int THREADS = 256;
 
-// Each block adds up its share, and adds that to the total.
-__global__ void add_up(const float *x, float *total, int n) {
+// Every thread of the block calls this, and gets their total.
+__device__ float block_sum(float mine) {
   __shared__ float part[THREADS];
-  int t = threadIdx.x, step = gridDim.x * THREADS;
-  float sum = 0;
-  for (int i = blockIdx.x * THREADS + t; i < n; i += step)
-    sum += x[i];
-  part[t] = sum;
+  int t = threadIdx.x;
+  part[t] = mine;
   __syncthreads();
   for (int d = THREADS / 2; d > 0; d /= 2) {
     if (t < d)
       part[t] += part[t + d];
     __syncthreads();
   }
-  if (t == 0)
-    atomicAdd(total, part[0]);
+  return part[0];
+}
+
+__global__ void add_up(const float *x, float *total, int n) {
+  int first = blockIdx.x * THREADS + threadIdx.x;
+  float sum = 0;
+  for (int i = first; i < n; i += gridDim.x * THREADS)
+    sum += x[i];
+  sum = block_sum(sum);
+  if (threadIdx.x == 0)
+    atomicAdd(total, sum);
 }
 
 extern "C" void solve(const float *x, float *total, int n) {

@@ -5,11 +5,11 @@ return lab.problem {
   title = tr "Transpose a matrix",
   statement = tr [[
     Write `solve`, which turns the rows of `in` into the columns of `out`.
+    The rows [1, 2, 3] and [4, 5, 6] become [1, 4], [2, 5] and [3, 6].
 
-    `in` has `rows` rows of `columns` floats, stored row after row. `out` has
-    `columns` rows of `rows` floats, and `out[c][r]` must be `in[r][c]`. Both
-    pointers are to the device's memory, and you make the launches. Each size is
-    from 1 to 4,096.]],
+    `in` has `rows` × `columns` floats. `out` has `columns` × `rows`, and
+    starts with no values. Both are on the device, stored row after row.
+    Each size is from 1 to 4,096.]],
   signature = "void solve(const float *in, float *out, int rows, int columns)",
   shapes = { ["in"] = { "rows", "columns" }, out = { "columns", "rows" } },
 

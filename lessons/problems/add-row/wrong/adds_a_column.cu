@@ -1,0 +1,8 @@
+// Fails: right
+__global__ void add_row(float *a, const float *bias, int rows,
+                        int columns) {
+  int column = blockIdx.x * blockDim.x + threadIdx.x;
+  int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row < rows && column < columns)
+    a[row * columns + column] += bias[row];
+}

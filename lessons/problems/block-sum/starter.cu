@@ -1,0 +1,2 @@
+__global__ void block_sums(const float *x, float *sums, int n) {
+}

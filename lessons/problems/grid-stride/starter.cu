@@ -1,0 +1,2 @@
+__global__ void add_to(const float *x, float *y, int n) {
+}

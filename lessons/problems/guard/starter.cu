@@ -1,0 +1,2 @@
+__global__ void differences(const float *x, float *y, int n) {
+}

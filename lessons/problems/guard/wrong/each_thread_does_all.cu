@@ -1,0 +1,5 @@
+// Fails: parallel
+__global__ void differences(const float *x, float *y, int n) {
+  for (int i = 0; i < n - 1; i++)
+    y[i] = x[i + 1] - x[i];
+}

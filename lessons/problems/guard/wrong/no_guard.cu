@@ -1,0 +1,5 @@
+// Fails: out-of-bounds
+__global__ void differences(const float *x, float *y, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  y[i] = x[i + 1] - x[i];
+}

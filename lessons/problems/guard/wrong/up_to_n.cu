@@ -1,0 +1,6 @@
+// Fails: out-of-bounds
+__global__ void differences(const float *x, float *y, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    y[i] = x[i + 1] - x[i];
+}

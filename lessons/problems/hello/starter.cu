@@ -1,0 +1,4 @@
+#include <stdio.h>
+
+__global__ void hello() {
+}

@@ -1,0 +1,9 @@
+// Fails: parallel
+#include <stdio.h>
+
+__global__ void hello() {
+  if (blockIdx.x == 0 && threadIdx.x == 0)
+    for (int b = 0; b < gridDim.x; b++)
+      for (int t = 0; t < blockDim.x; t++)
+        printf("Hello from thread %d of block %d\n", t, b);
+}

@@ -1,0 +1,5 @@
+// Fails: right
+__global__ void scale(float k, const float *x, float *y) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  y[i] = (int)(k * x[i]);
+}

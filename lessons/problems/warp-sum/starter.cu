@@ -1,0 +1,3 @@
+__global__ void row_sums(const float *x, float *sums, int rows,
+                         int n) {
+}

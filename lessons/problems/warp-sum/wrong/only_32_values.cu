@@ -1,0 +1,16 @@
+// Fails: right
+__global__ void row_sums(const float *x, float *sums, int rows,
+                         int n) {
+  int thread = blockIdx.x * blockDim.x + threadIdx.x;
+  int row = thread / 32, lane = thread % 32;
+  if (row >= rows)
+    return; // all the lanes of this warp leave together
+
+  float sum = 0;
+  if (lane < n)
+    sum += x[row * n + lane];
+  for (int d = 16; d > 0; d /= 2)
+    sum += __shfl_down_sync(0xffffffff, sum, d);
+  if (lane == 0)
+    sums[row] = sum;
+}
