@@ -36,4 +36,11 @@ return lab.course {
     "memory-limit",
   },
   lab.part { title = tr "Why machines disagree", "tensor-cores", "disagreement" },
+  lab.part {
+    title = tr "Write your own kernels",
+    "first-programs",
+    "two-dimensions",
+    "sharing",
+    "histograms-and-scans",
+  },
 }

@@ -96,6 +96,9 @@ static bool is_among(const char *words, const char *word) {
 // In code, an operator follows each word that is not C's own. In a sentence, a word or a number
 // does. And names that are ordinary words may not follow each other, as they would in a sentence.
 static bool is_english(const char *run, const char *names) {
+    // A command line, and what a kernel prints, are the same in every language.
+    if (g_str_has_prefix(run, "$ fplab ") || strstr(run, "printf(\""))
+        return false;
     static GRegex *word, *code;
     word = word ?: g_regex_new(WORD, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
     code = code ?: g_regex_new(CODE, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
