@@ -1,20 +1,21 @@
 local lab = require "fplab"
+local products = require "lib.products"
+
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
----Each element, and the sum of its terms' sizes, which is the scale of its rounding errors.
 ---@param v fplab.CaseValues
 ---@return fun(i: integer): number, number
 local function product(v)
-  local k, n = v.k, v.n
   -- Tables are several times faster to read than arrays.
-  local a, b = table.move(v.a, 0, #v.a - 1, 0, {}), table.move(v.b, 0, #v.b - 1, 0, {})
-  return function(i)
-    local row, column, sum, sizes = i // n * k, i % n, 0, 0
-    for step = 0, k - 1 do
-      local term = a[row + step] * b[step * n + column]
-      sum, sizes = sum + term, sizes + (term < 0 and -term or term)
+  local a, columns = table.move(v.a, 0, #v.a - 1, 0, {}), {}
+  for column = 0, v.n - 1 do
+    columns[column] = {}
+    for row = 0, v.k - 1 do
+      columns[column][row] = v.b[row * v.n + column]
     end
-    return sum, sizes
+  end
+  return function(i)
+    return products.dot(a, i // v.n * v.k, columns[i % v.n], v.k)
   end
 end
 
@@ -23,23 +24,20 @@ local EXACT = { a = fill.exact(), b = fill.exact(), tolerance = 0 }
 return lab.problem {
   title = tr "Multiply two matrices",
   statement = tr [[
-    Write `solve`, which puts the product of the matrices `a` and `b` into `c`.
+    Write `solve`, which makes each `c[r][j]` the dot product of row `r` of
+    `a` with column `j` of `b`. So 1, 2, 3 and 0.5, 2, -1 give 1.5.
 
-    `a` is `m` × `k`, `b` is `k` × `n`, and `c` is `m` × `n`. Each is stored row
-    after row, in the device's memory, and you make the launches. Each size is
-    from 1 to 2,048. `c` starts with no values.]],
+    `a` is `m` × `k`, `b` is `k` × `n`, and `c` is `m` × `n`. They are on the
+    device, stored row after row, and `c` starts with no values. Each size
+    is from 1 to 2,048, and is 64 for the goals. Add in float or better.]],
   signature = "void solve(const float *a, const float *b, float *c, int m, int k, int n)",
   shapes = { a = { "m", "k" }, b = { "k", "n" }, c = { "m", "n" } },
 
   reference = function(v)
     return { c = product(v) }
   end,
-  tolerance = function(v)
-    return lab.tolerance.roundings(v.k + 1)
-  end,
-  accuracy = function(v)
-    return lab.tolerance.sum(v.k + 1)
-  end,
+  tolerance = products.tolerance "k",
+  accuracy = products.accuracy "k",
 
   cases = {
     { m = 2, k = 3, n = 2, a = { 1, 2, 3, 4, 5, -6 }, b = { 0.5, 1, 2, 0.25, -1, 3 } },
@@ -53,7 +51,7 @@ return lab.problem {
     lab.goals.parallel(),
     lab.goals.reads {
       most = 8,
-      hint = tr "Threads read the same values again and again. Let a block share tiles of them.",
+      hint = tr "Threads read the same values again and again. Let a block share tiles of them, at least 8 wide.",
     },
     lab.goals.bank_conflicts(),
   },

@@ -1,16 +1,18 @@
 local lab = require "fplab"
+local softmax_rows = require "lib.softmax_rows"
+
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
 return lab.problem {
   title = tr "Softmax of a million values",
   statement = tr [[
-    Write `solve`, which puts the softmax of the `n` floats in `x` into `y`:
-    `y[i] = exp(x[i] - m) / s`. Here `m` is the largest value in `x`, and `s` is the
-    sum of `exp(x[j] - m)` over all of `x`.
+    Write `solve`, which puts the softmax of the `n` floats in `x` into `y`.
+    For x = 2, 1, 0, y is about 0.665, 0.245, 0.090. A score is any finite
+    float, or -inf, which gives 0. If all are -inf, every result is NaN.
 
-    Both pointers are to the device's memory, and you make the launches. `n` is
-    from 1 to 1,000,000. A value may be any finite float, or -inf, which gives 0.
-    If every value is -inf, every result is NaN. Leave `x` as it is.]],
+    The pointers are to the device's memory. `n` is from 1 to 1,000,000, and
+    `y` starts with no values. Work in float or better, and share each pass
+    over `x` among many blocks. On a GPU, a million values are timed.]],
   signature = "void solve(const float *x, float *y, int n)",
   shapes = { x = "n", y = "n" },
 
@@ -19,21 +21,29 @@ return lab.problem {
   end,
 
   cases = {
-    { n = 4, x = { 1, 2, 0.5, -1 } },
+    { n = 3, x = { 2, 1, 0 } },
     cases.lengths("n", 5000, { x = fill.uniform(-2, 2) }),
     cases.softmax { n = cases.odd(1101, 1299) },
-    { tr "more values than shared memory holds", n = cases.odd(13001, 13999), measured = true },
+    softmax_rows.HARD_MAXIMA,
     {
       tr "a long array",
       n = cases.odd(270001, 271999),
       x = fill.edited(fill.uniform(-2, 2), function(x)
+        -- A maximum of only the first 256 blocks of 256 must overflow.
+        for i = 0, 256 * 256 - 1 do
+          x[i] = x[i] - 200
+        end
         x[#x - 1] = 12
       end),
     },
     { tr "a million values", n = 1000000, timed = true },
   },
   goals = {
-    lab.goals.parallel { most = 0.002 },
+    -- One pass by a single block of 1,024 threads measures 0.00049.
+    lab.goals.parallel {
+      most = 0.00045,
+      hint = tr "Some thread does too much. Use many blocks for each pass over x, and let a whole block join their results.",
+    },
     lab.goals.coalesced(),
   },
   hint = cases.softmax_hint,

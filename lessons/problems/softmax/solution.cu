@@ -1,9 +1,9 @@
 #include <float.h>
 #include <math.h>
 
-const int THREADS = 256, MOST_BLOCKS = 128;
+const int THREADS = 256, MOST_BLOCKS = 256;
 
-// A maximum, and the sum of exp(x - top) over the same values.
+// A maximum, and the sum of exp(x - top) over the same scores.
 struct Part {
   float top, sum;
 };
@@ -28,28 +28,30 @@ __device__ Part join_block(Part own) {
   return parts[0];
 }
 
-__device__ Part of_block[MOST_BLOCKS];
-
-__global__ void measure(const float *x, int n) {
+__global__ void measure(const float *x, Part *parts, int n) {
   int first = blockIdx.x * THREADS + threadIdx.x;
-  Part part = {-FLT_MAX, 0};
+  Part own = {-FLT_MAX, 0};
   for (int i = first; i < n; i += gridDim.x * THREADS)
-    part = join(part, {x[i], 1});
-  part = join_block(part);
+    own = join(own, {x[i], 1});
+  own = join_block(own);
   if (threadIdx.x == 0)
-    of_block[blockIdx.x] = part;
+    parts[blockIdx.x] = own;
 }
 
-__global__ void divide(const float *x, float *y, int n) {
+__global__ void divide(const float *x, const Part *parts, float *y,
+                       int n) {
   int t = threadIdx.x, first = blockIdx.x * THREADS + t;
-  Part all =
-      join_block(t < gridDim.x ? of_block[t] : Part{-FLT_MAX, 0});
+  Part empty = {-FLT_MAX, 0};
+  Part all = join_block(t < gridDim.x ? parts[t] : empty);
   for (int i = first; i < n; i += gridDim.x * THREADS)
     y[i] = expf(x[i] - all.top) / all.sum;
 }
 
 extern "C" void solve(const float *x, float *y, int n) {
   int blocks = min((n + THREADS - 1) / THREADS, MOST_BLOCKS);
-  measure<<<blocks, THREADS>>>(x, n);
-  divide<<<blocks, THREADS>>>(x, y, n);
+  Part *parts;
+  cudaMalloc(&parts, blocks * sizeof(Part));
+  measure<<<blocks, THREADS>>>(x, parts, n);
+  divide<<<blocks, THREADS>>>(x, parts, y, n);
+  cudaFree(parts);
 }

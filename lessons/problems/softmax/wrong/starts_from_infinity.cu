@@ -1,56 +1,34 @@
-// Fails: right
-#include <float.h>
-#include <math.h>
+// Fails: "masked with -inf"
+#include "../../../../kernels/cuda/softmax/reduce.cuh"
 
-const int THREADS = 256, MOST_BLOCKS = 128;
-
-// A maximum, and the sum of exp(x - top) over the same values.
-struct Part {
-  float top, sum;
-};
-
-__device__ Part join(Part a, Part b) {
-  float top = fmaxf(a.top, b.top);
-  return {top,
-          a.sum * expf(a.top - top) + b.sum * expf(b.top - top)};
-}
-
-// Gives every thread the whole block's part.
-__device__ Part join_block(Part own) {
-  __shared__ Part parts[THREADS];
-  int t = threadIdx.x;
-  parts[t] = own;
-  __syncthreads();
-  for (int d = THREADS / 2; d > 0; d /= 2) {
-    if (t < d)
-      parts[t] = join(parts[t], parts[t + d]);
-    __syncthreads();
-  }
-  return parts[0];
-}
-
-__device__ Part of_block[MOST_BLOCKS];
+__device__ float tops[256], sums[256];
 
 __global__ void measure(const float *x, int n) {
-  int first = blockIdx.x * THREADS + threadIdx.x;
-  Part part = {-INFINITY, 0};
-  for (int i = first; i < n; i += gridDim.x * THREADS)
-    part = join(part, {x[i], 1});
-  part = join_block(part);
-  if (threadIdx.x == 0)
-    of_block[blockIdx.x] = part;
+  int first = blockIdx.x * 256 + threadIdx.x;
+  float top = -INFINITY, sum = 0;
+  for (int i = first; i < n; i += gridDim.x * 256)
+    top = fmaxf(top, x[i]);
+  top = block_max(top);
+  for (int i = first; i < n; i += gridDim.x * 256)
+    sum += __expf(x[i] - top);
+  sum = block_sum(sum);
+  if (threadIdx.x == 0) {
+    tops[blockIdx.x] = top;
+    sums[blockIdx.x] = sum;
+  }
 }
 
-__global__ void divide(const float *x, float *y, int n) {
-  int t = threadIdx.x, first = blockIdx.x * THREADS + t;
-  Part all =
-      join_block(t < gridDim.x ? of_block[t] : Part{-INFINITY, 0});
-  for (int i = first; i < n; i += gridDim.x * THREADS)
-    y[i] = expf(x[i] - all.top) / all.sum;
+__global__ void divide(const float *x, float *y, int parts, int n) {
+  int t = threadIdx.x;
+  float all = block_max(t < parts ? tops[t] : -INFINITY);
+  float total =
+      block_sum(t < parts ? sums[t] * __expf(tops[t] - all) : 0);
+  for (int i = blockIdx.x * 256 + t; i < n; i += gridDim.x * 256)
+    y[i] = __expf(x[i] - all) / total;
 }
 
 extern "C" void solve(const float *x, float *y, int n) {
-  int blocks = min((n + THREADS - 1) / THREADS, MOST_BLOCKS);
-  measure<<<blocks, THREADS>>>(x, n);
-  divide<<<blocks, THREADS>>>(x, y, n);
+  int blocks = min((n + 255) / 256, 256);
+  measure<<<blocks, 256>>>(x, n);
+  divide<<<blocks, 256>>>(x, y, blocks, n);
 }

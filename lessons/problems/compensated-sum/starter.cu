@@ -1,0 +1,2 @@
+__global__ void add_rows(const double *x, double *totals, int n) {
+}

@@ -1,0 +1,11 @@
+// Fails: uninitialised
+#include <cuda_fp16.h>
+
+__global__ void add_squares(const half *x, float *totals, int n) {
+  double sum = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) {
+    double value = (float)x[blockIdx.x * n + i];
+    sum += value * value;
+  }
+  atomicAdd(&totals[blockIdx.x], (float)sum);
+}

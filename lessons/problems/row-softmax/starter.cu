@@ -1,0 +1,4 @@
+#include <math.h>
+
+__global__ void softmax(const float *x, float *y, int n) {
+}

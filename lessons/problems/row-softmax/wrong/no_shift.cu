@@ -1,0 +1,13 @@
+// Fails: "Subtract the row's maximum"
+#include "../../../../kernels/cuda/softmax/reduce.cuh"
+
+__global__ void softmax(const float *x, float *y, int n) {
+  x += blockIdx.x * n;
+  y += blockIdx.x * n;
+  float sum = 0;
+  for (int i = threadIdx.x; i < n; i += 256)
+    sum += expf(x[i]);
+  sum = block_sum(sum);
+  for (int i = threadIdx.x; i < n; i += 256)
+    y[i] = expf(x[i]) / sum;
+}
