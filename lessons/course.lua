@@ -42,5 +42,8 @@ return lab.course {
     "two-dimensions",
     "sharing",
     "histograms-and-scans",
+    "products",
+    "accurate-kernels",
+    "own-softmax",
   },
 }

@@ -236,7 +236,7 @@ return lab.lesson {
         return v.variances.shortcut:relative_error(v.variances.truth):abs() > "0.5"
       end,
       solution = { mean = "10000" },
-      hints = { tr "Press tab to reach the input, and ↑ to make it ten times as large." },
+      hints = { tr "Try a mean that is ten times as large, and then ten times as large again." },
     },
     explain = tr [[
       With a mean of {mean:,}, the shortcut subtracts two large numbers that were already rounded,

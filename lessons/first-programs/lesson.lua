@@ -61,7 +61,8 @@ return lab.lesson {
     explain = tr [[
       Each thread prints one line, and the blocks may run in any order. So when you look for a
       bug with `printf`, put the thread's number in the line. With many threads, let only one of
-      them print, as in `if (i == 5) printf(...)`. The key `n` tries another order.]],
+      them print, as in `if (i == 5) printf(...)`.
+      <screen>The key `n` tries another order.</screen>]],
   },
 
   lab.step {

@@ -13,7 +13,8 @@
 #define KERNELS                                                                                    \
     "naive one-thread tree shuffle online blocks vector on-chip fast cpu copy warp-textbook warp-buggy warp-fixed "
 #define IN_LESSONS                                                                                 \
-    KERNELS "big down expf fmaf indexing lost mask off split sum total volatile width"
+    KERNELS "big down expf fmaf indexing lost mask off split sum total volatile width "            \
+            "half keys largest own parts top"
 #define PROBLEMS "matmul softmax sum transpose "
 #define TOPICS "absorb add decode encode format race round sectors shuffle thread ulp "
 #define TYPED                                                                                      \

@@ -78,7 +78,8 @@ static const char NAMES[] =
     "fplab inf nan toy float double short bool nvcc gcc clang FMA GRS IEEE MX NPU NVIDIA PTX SM ULP "
     "SISD SIMD SIMT MISD MIMD Pascal Volta Turing Ampere Ada Hopper Blackwell Titan enter esc tab";
 static const char C_WORDS[] =
-    "const else extern float double int long return unroll unsigned void volatile Partial Team";
+    "const else extern float double int long return unroll struct unsigned void volatile Best "
+    "Part Partial Team";
 
 // A word stands between spaces or punctuation, and has no digit, underscore or capital inside it.
 #define WORD                                                                                       \
