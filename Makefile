@@ -1,4 +1,4 @@
-# `make run` opens the course and `make test` tests it. docs/development.md lists every target.
+# `make run` opens the course and `make test` tests it. docs/contributor/development.md has the rest.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g

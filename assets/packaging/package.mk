@@ -1,4 +1,4 @@
-# Installing, the Debian package, the archive and a CUDA compiler. docs/install.md describes them.
+# Installing, the Debian package, the archive and a CUDA compiler. See docs/student/install.md.
 
 PREFIX ?= /usr/local
 GENERATED := $(BUILD)/fplab.1 $(BUILD)/outlines.json

@@ -1,4 +1,4 @@
-// Says how two arrays, A and B, differ, and what could explain it. docs/arrays.md has the method.
+// Says how two arrays, A and B, differ, and what could explain it. See docs/student/arrays.md.
 #pragma once
 
 #include "kernels/arrays/array.h"

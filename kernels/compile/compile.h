@@ -1,5 +1,5 @@
 // Compiles a user's CUDA with the compiler that compiler.h finds, and remembers the result.
-// docs/compilers.md describes it for users.
+// docs/student/cuda.md describes it for users.
 //
 // Call these in a child of kernels/base/child.h. Only there is the compiler stopped, and its
 // scratch folder removed, when fplab is interrupted.

@@ -1,5 +1,5 @@
 // The warp simulator: runs the PTX that a GPU runs, and reports what a GPU would let pass.
-// docs/simulator.md says what it supports and how it decides.
+// docs/contributor/simulator.md says what it supports and how it decides.
 #pragma once
 
 #include "kernels/base/codec.h"
@@ -210,7 +210,7 @@ typedef enum {
     SIM_TRAP, // a failed assert, __trap(), or a stack that overflowed
     // The simulator never gives the rest.
     SIM_FAULT, // a real GPU stopped the kernel with an error
-    // These are mistakes of host code, which kernels/runtime finds. docs/run.md describes them.
+    // These are mistakes of host code, which kernels/runtime finds. See docs/student/cuda.md.
     SIM_BAD_COPY,
     SIM_HOST_POINTER,
     SIM_DEVICE_POINTER,

@@ -1,4 +1,4 @@
-// The reports of `fplab bench`, which docs/softmax.md describes. One job starts a report, with all
+// The reports of `fplab bench` (docs/contributor/performance.md). One job starts a report, with all
 // of it pending, so that a picture can fill in while other jobs each measure one part:
 //
 //     "bench-report" gives a BenchReport, and "bench" one BenchResult.

@@ -28,22 +28,21 @@ static void run_example(const char *page, const char *code) {
 static void examples_run(G_GNUC_UNUSED void **state) {
     g_autoptr(GRegex) block =
         g_regex_new("^```lua\n(.*?)^```", G_REGEX_DOTALL | G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GDir) docs = g_dir_open("docs", 0, NULL);
+    g_autoptr(GDir) docs = g_dir_open("docs/author", 0, NULL);
     g_autofree char *tutorial_lesson = NULL;
     assert_true(g_file_get_contents("docs/examples/quadratic.lua", &tutorial_lesson, NULL, NULL));
     int count = 0;
     for (const char *page; (page = g_dir_read_name(docs));) {
-        g_autofree char *path = g_build_filename("docs", page, NULL), *text = NULL;
-        bool for_authors = g_str_has_prefix(page, "lesson-") ||
-                           (g_str_equal(page, "assignments.md") && g_getenv("FPLAB_THOROUGH"));
-        if (!for_authors || !g_file_get_contents(path, &text, NULL, NULL))
+        g_autofree char *path = g_build_filename("docs/author", page, NULL), *text = NULL;
+        bool has_kernels_to_judge = g_str_equal(page, "problems.md");
+        if (has_kernels_to_judge || !g_file_get_contents(path, &text, NULL, NULL))
             continue;
         g_autoptr(GMatchInfo) match = NULL;
         for (g_regex_match(block, text, 0, &match); g_match_info_matches(match);
              g_match_info_next(match, NULL)) {
             g_autofree char *code = g_match_info_fetch(match, 1);
             count++;
-            if (!g_str_equal(page, "lesson-tutorial.md"))
+            if (!g_str_equal(page, "tutorial.md"))
                 run_example(page, code);
             else if (!strstr(tutorial_lesson, code))
                 fail_msg("the tutorial quotes what its lesson does not say:\n%s", code);

@@ -8,7 +8,7 @@ static char *read_page(const char *path) {
 }
 
 static void instructors_see_each_lessons_goal_and_time(G_GNUC_UNUSED void **state) {
-    g_autofree char *page = read_page("docs/teaching.md");
+    g_autofree char *page = read_page("docs/instructor/teaching.md");
     g_auto(Run) run = RUN("list", "--json");
     g_autoptr(json_t) lessons = run_json(&run);
     assert_true(json_array_size(lessons) > 0);
@@ -19,7 +19,7 @@ static void instructors_see_each_lessons_goal_and_time(G_GNUC_UNUSED void **stat
             "| `%s` | %d | %s |", data_string(lesson, "name", ""),
             (int)data_integer(lesson, "minutes", 0), data_string(lesson, "goal", ""));
         if (!strstr(page, row))
-            fail_msg("docs/teaching.md lacks the row %s", row);
+            fail_msg("docs/instructor/teaching.md lacks the row %s", row);
     }
 }
 
@@ -36,16 +36,28 @@ static void check_links(const char *path) {
     }
 }
 
+// Adds the path of every page under `folder`.
+static void add_pages(GPtrArray *pages, const char *folder) {
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_str_has_suffix(name, ".md"))
+            g_ptr_array_add(pages, g_steal_pointer(&path));
+        else
+            add_pages(pages, path);
+    }
+}
+
 static void links_lead_somewhere_and_every_page_is_listed(G_GNUC_UNUSED void **state) {
     g_autofree char *readme = read_page("README.md");
     check_links("README.md");
-    g_autoptr(GDir) docs = g_dir_open("docs", 0, NULL);
-    for (const char *name; (name = g_dir_read_name(docs));) {
-        g_autofree char *path = g_build_filename("docs", name, NULL);
-        if (!g_str_has_suffix(name, ".md"))
-            continue;
-        assert_contains(readme, path);
-        check_links(path);
+    check_links("CHANGELOG.md");
+    g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(g_free);
+    add_pages(pages, "docs");
+    assert_true(pages->len > 10);
+    for (guint i = 0; i < pages->len; i++) {
+        assert_contains(readme, pages->pdata[i]);
+        check_links(pages->pdata[i]);
     }
 }
 

@@ -237,7 +237,7 @@ static void expect_whole(const char *locale, const char *code, const char *sourc
                   "[ -z '%s' ] || \"$FPLAB\" check --lang %s%s",
                   parts->str, sources, code, parts->str, lessons->str, code, lessons->str);
     if (run.status != 0)
-        fail_msg("docs/translating.md says how to mend these:\n%s", run.out);
+        fail_msg("docs/author/translating.md says how to mend these:\n%s", run.out);
 }
 
 static void our_own_translations_are_whole(G_GNUC_UNUSED void **state) {

@@ -87,7 +87,7 @@ static void the_comparison_passes_no_nan_and_no_poison(void **state) {
 static void the_tolerance_is_as_documented(void **state) {
     (void)state;
     g_autofree char *page = NULL;
-    assert_true(g_file_get_contents("docs/kernels.md", &page, NULL, NULL));
+    assert_true(g_file_get_contents("docs/student/cuda.md", &page, NULL, NULL));
     static const size_t lengths[] = {5, 1000, 1000000};
     for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
         g_autofree char *figure = g_strdup_printf("%.1e", softmax_accuracy(lengths[i]));

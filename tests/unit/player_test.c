@@ -213,7 +213,7 @@ static void flipping_bits_is_no_try_until_they_are_checked(G_GNUC_UNUSED void **
 
 static void the_manual_lists_the_keys_of_the_table(G_GNUC_UNUSED void **state) {
     g_autofree char *old = NULL;
-    assert_true(g_file_get_contents("docs/keys.md", &old, NULL, NULL));
+    assert_true(g_file_get_contents("docs/student/keys.md", &old, NULL, NULL));
     g_autoptr(GString) page = g_string_new_len(old, strstr(old, "## Every key") - old);
     g_autoptr(json_t) taken = keys_taken();
     g_string_append_printf(page,
@@ -227,7 +227,7 @@ static void the_manual_lists_the_keys_of_the_table(G_GNUC_UNUSED void **state) {
             g_string_append_printf(page, "\n| %s | |\n|---|---|\n", line.heading);
         g_string_append_printf(page, "| `%s` | %s |\n", line.keys, line.help);
     }
-    picture_check_file("docs/keys.md", page->str);
+    picture_check_file("docs/student/keys.md", page->str);
 }
 
 static const char *write_course(const char *second_lesson) {

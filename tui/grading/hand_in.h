@@ -1,5 +1,5 @@
-// The file that a student hands in. docs/assignments.md describes it. Everything in it is only the
-// student's claim, so it holds answers and no marks.
+// The file that a student hands in. docs/instructor/grading.md describes it. Everything in it is
+// only the student's claim, so it holds answers and no marks.
 #pragma once
 
 #include "tui/progress/record.h"

@@ -1,6 +1,6 @@
-// What is stored of a student's work. docs/progress.md describes the file and each field.
-// A new field needs no new version: one that is absent has its default, and one that this program
-// does not know is kept.
+// What is stored of a student's work. docs/contributor/progress.md describes the file and each
+// field. A new field needs no new version: one that is absent has its default, and one that this
+// program does not know is kept.
 #pragma once
 
 #include "kernels/base/codec.h"

@@ -1,6 +1,6 @@
 // What every .cu file can use with no #include. fplab gives this file to clang first, as nvcc does
-// with its own. These headers are written from CUDA's public API reference; docs/compilers.md says
-// what they have.
+// with its own. These headers are written from CUDA's public API reference; docs/student/cuda.md
+// says what they have.
 //
 // A program's macros reach these files, so no name in them is all capitals unless CUDA defines it
 // or it begins with FPLAB_.

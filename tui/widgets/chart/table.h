@@ -1,4 +1,4 @@
-// The description of a "table", for widget_describe. docs/lesson-views.md explains its fields.
+// The description of a "table", for widget_describe. docs/author/pictures.md explains its fields.
 #pragma once
 
 #include "tui/widgets/parts.h"
