@@ -79,7 +79,8 @@ end
 ---@param way fplab.Way
 ---@param probed? fplab.CaseOutcome
 ---@param cost number instructions for each value
----@return fplab.Case[]
+---@return fplab.Case[] ordinary
+---@return fplab.Case? late_peak
 local function other_sizes(defendant, way, probed, cost)
   local rows, fixed = trial_rows(defendant, way)
   local list, asked = {}, defendant.asked
@@ -95,11 +96,9 @@ local function other_sizes(defendant, way, probed, cost)
     end
   end
   local longest = list[#list] or { rows = fixed and rows or 1, n = asked.n }
-  if
-    not (way.built_in or way.only_n) and (list[1] or cost * longest.rows * asked.n < SWEEP_COST)
-  then
-    list[#list + 1] = softmax_cases.late_peak { rows = longest.rows, n = longest.n }
-  end
+  local late = not (way.built_in or way.only_n)
+    and (list[1] or cost * longest.rows * asked.n < SWEEP_COST)
+    and softmax_cases.late_peak { rows = longest.rows, n = longest.n }
   if not (fixed or way.built_in or way.few_blocks) and (way.roles.takes_rows or asked.rows > 1) then
     local many = (way.threads or 256) + 3
     local n = asked.left_open and 7 or ways.shortened(asked.n, 40)
@@ -107,7 +106,7 @@ local function other_sizes(defendant, way, probed, cost)
         and { tr "more rows than a block has threads", rows = many, n = n }
       or nil
   end
-  return list
+  return list, late or nil
 end
 
 ---@param defendant fplab.Defendant
@@ -122,9 +121,11 @@ local function cases_for(defendant, way, probed)
   local sizes = sizes_for(defendant, way, most)
   local list = softmax_cases.softmax(sizes, { type = way.roles.input })
   list = with_affordable_sweep(list, way, cost * sizes.rows * sizes.n)
-  local others = other_sizes(defendant, way, probed, cost)
+  local others, late_peak = other_sizes(defendant, way, probed, cost)
   table.move(list, 2, #list, #others + 2)
   table.move(others, 1, #others, 2, list)
+  -- Its hint is true only of a kernel that has passed the cases where exp overflows.
+  list[#list + 1] = late_peak
   if not way.only_n then
     list[#list + 1] =
       shape.merged(cases.second_call(), sizes, { before = { x = fill.uniform(200, 210) } })
