@@ -70,10 +70,13 @@ return lab.lesson {
     title = tr "The judge",
     text = {
       tr [[
-        Each problem in these lessons gives you a function with an empty body. The key `e` opens
-        it in the editor that the variable `EDITOR` names. When you have saved, the **judge**
-        compiles your file, tries it on many inputs, and shows a report. Your file is kept, so you
-        can come back to it.]],
+        Each problem in these lessons gives you a function with an empty body, like this one. When
+        you have filled it in and saved, the **judge** compiles your file, tries it on many inputs,
+        and shows a report. Your file is kept, so you can come back to it.
+
+        <screen>The key `e` opens it in the editor that the variable `EDITOR` names, and `h` gives
+        a hint. After a fault, `l` shows what the lanes of a warp did. `!` gives up, and shows a
+        solution.</screen>]],
       tr [[
         You can also work outside the lesson, with your editor in one window and the judge in
         another. Here the problem is called `hello`, and your file is called `mine.cu`.]],

@@ -48,15 +48,7 @@ function pictures.judging(v)
       },
     }
   elseif v.stage == 1 then
-    return lab.view.table {
-      columns = { tr "key", tr "what it does" },
-      rows = {
-        { "e", tr "opens your file in your editor" },
-        { "h", tr "gives a hint, and then a stronger one" },
-        { "l", tr "shows the lanes of a warp at a fault" },
-        { "!", tr "gives up, and shows a solution" },
-      },
-    }
+    return lab.view.code { lab.about("hello").starter }
   end
   return lab.view.table {
     columns = { tr "mark", tr "what it means" },
