@@ -23,7 +23,14 @@ static GStrv chosen_problems(void) {
     return only ? g_strsplit(only, " ", -1) : shelf_names(NULL);
 }
 
-static void check_problem(const char *course, const char *name, const char *only) {
+// A thorough run is long, so it goes on after a complaint and gives them all at the end.
+static void expect_no_complaints(const GString *complaints) {
+    if (complaints->len)
+        fail_msg("%s", complaints->str);
+}
+
+static void check_problem(const char *course, const char *name, const char *only,
+                          GString *complaints) {
     g_autoptr(json_t) checked = jobs_run(
         NULL, "{'job':'check-problem', 'course':'%s', 'problem':'%s' %s}", course, name, only);
     size_t index = 0;
@@ -31,15 +38,18 @@ static void check_problem(const char *course, const char *name, const char *only
     assert_true(json_array_size(jobs_at(checked, "files")) > 0);
     json_array_foreach (jobs_at(checked, "files"), index, file)
         if (jobs_at(file, "complaint"))
-            fail_msg("%s/%s: %s", name, jobs_text(file, "file"), jobs_text(file, "complaint"));
+            g_string_append_printf(complaints, "%s/%s: %s\n", name, jobs_text(file, "file"),
+                                   jobs_text(file, "complaint"));
 }
 
 static void each_problem_judges_its_own_kernels_rightly(void **state) {
     (void)state;
     compilers_use_any();
     g_auto(GStrv) names = chosen_problems();
+    g_autoptr(GString) complaints = g_string_new(NULL);
     for (char **name = names; *name; name++)
-        check_problem("lessons", *name, is_thorough() ? "" : ", 'only':['solution']");
+        check_problem("lessons", *name, is_thorough() ? "" : ", 'only':['solution']", complaints);
+    expect_no_complaints(complaints);
 }
 
 static void every_kind_of_problem_can_be_written(void **state) {
@@ -47,8 +57,11 @@ static void every_kind_of_problem_can_be_written(void **state) {
     compilers_use_any();
     g_auto(GStrv) names = shelf_names(EXAMPLES);
     assert_int_equal(g_strv_length(names), 5);
+    g_autoptr(GString) complaints = g_string_new(NULL);
     for (char **name = names; *name; name++)
-        check_problem(EXAMPLES, *name, is_thorough() ? "" : ", 'only':['solution', 'wrong']");
+        check_problem(EXAMPLES, *name, is_thorough() ? "" : ", 'only':['solution', 'wrong']",
+                      complaints);
+    expect_no_complaints(complaints);
 }
 
 // False too where it does not compile.
@@ -75,7 +88,8 @@ static const char *with_random_cases(const char *course, const char *name) {
 
 // A mutant that the judge passes must be as right as the solution on inputs that the judge never
 // had.
-static void check_mutants(const char *course, const char *name, unsigned most) {
+static void check_mutants(const char *course, const char *name, unsigned most,
+                          GString *complaints) {
     g_autoptr(Worker) worker = worker_new();
     g_autoptr(json_t) about =
         jobs_run(NULL, "{'job':'problem', 'course':'%s', 'problem':'%s'}", course, name);
@@ -94,22 +108,30 @@ static void check_mutants(const char *course, const char *name, unsigned most) {
         survivors++;
         print_message("%s passes with %s\n", name, mutant->change);
         for (int seed = 0; seed < RANDOM_CASES; seed++)
-            if (usable[seed] && !passes(worker, copy, RANDOM_PROBLEM, file, seed))
-                fail_msg("%s: its cases miss a change of result, where %s", name, mutant->change);
+            if (usable[seed] && !passes(worker, copy, RANDOM_PROBLEM, file, seed)) {
+                g_string_append_printf(complaints,
+                                       "%s: its cases miss a change of result, where %s\n", name,
+                                       mutant->change);
+                break;
+            }
     }
     print_message("%s: %d of %u mutants pass, and are right on %d random cases\n", name, survivors,
                   mutants->len, usable_count);
     if (usable_count == 0)
-        fail_msg("%s: its solution fails every random case, so the mutants prove nothing", name);
+        g_string_append_printf(
+            complaints, "%s: its solution fails every random case, so the mutants prove nothing\n",
+            name);
 }
 
 static void mutants_that_change_the_result_fail(void **state) {
     (void)state;
     compilers_use_any();
-    check_mutants(EXAMPLES, "scale", FEW_MUTANTS);
+    g_autoptr(GString) complaints = g_string_new(NULL);
+    check_mutants(EXAMPLES, "scale", FEW_MUTANTS, complaints);
     g_auto(GStrv) names = chosen_problems();
     for (char **name = names; *name && is_thorough(); name++)
-        check_mutants("lessons", *name, MUTANTS);
+        check_mutants("lessons", *name, MUTANTS, complaints);
+    expect_no_complaints(complaints);
 }
 
 static void the_commands_go_from_a_starter_to_a_pass(void **state) {
