@@ -136,13 +136,13 @@ function pictures.codes()
   local sizes, codes, ties = { tr "size" }, { tr "code" }, { tr "tie above it" }
   local size = lab.float(0, "e2m1")
   for code = 0, 7 do
-    sizes[#sizes + 1], codes[#codes + 1] = size, size:bits()
+    sizes[#sizes + 1], codes[#codes + 1] = size:show(), lab.show(size:bits())
     if code < 7 then
-      ties[#ties + 1] = (size:exact() + size:next():exact()) / 2
+      ties[#ties + 1] = lab.show((size:exact() + size:next():exact()) / 2)
       size = size:next()
     end
   end
-  return lab.view.table { columns = lab.map(codes, lab.show), rows = { sizes, ties } }
+  return lab.view.table { columns = codes, rows = { sizes, ties } }
 end
 
 return pictures

@@ -3,7 +3,7 @@ local lab = require "fplab"
 
 ---@param kernel string the file
 ---@param start string text in the function's first line
----@param marks? table[] as for `lab.view.code`
+---@param marks? (fplab.Place|fplab.Mark)[] as for `lab.view.code`
 ---@return fplab.View
 return function(kernel, start, marks)
   local file = lab.source(kernel)

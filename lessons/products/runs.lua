@@ -29,14 +29,15 @@ function runs.difference_sectors(entry)
   if entry == "add_up" then
     table.remove(args, 1)
   end
-  local counts = lab.launch({
+  local run = lab.launch {
     kernel = "difference.cu",
     entry = entry,
     grid = n // 256,
     block = 256,
     device = "sim",
     args = args,
-  }).counts
+  }
+  local counts = assert(run.counts)
   return counts.load_sectors + counts.store_sectors
 end
 
