@@ -16,7 +16,7 @@ typedef enum {
     FILL_POISON
 } Fill;
 
-// What lab.buffer makes; docs/author/kernels.md has the fields. Start from `buffer_defaults`.
+// What lab.buffer makes; lua/fplab/gpu.lua has the fields. Start from `buffer_defaults`.
 typedef struct {
     bool buffer; // tells it from a launch's other arguments
     const char *name;

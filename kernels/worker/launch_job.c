@@ -1,4 +1,4 @@
-// The "launch" job: any kernel, on buffers that the job describes. docs/author/kernels.md has the
+// The "launch" job: any kernel, on buffers that the job describes. lua/fplab/gpu.lua has the
 // fields.
 #include "kernels/base/language.h"
 #include "kernels/worker/arguments.h"

@@ -8,12 +8,12 @@ local benches = {}
 
 ---@class fplab.BenchResult
 ---@field kernel string
----@field correct? boolean
+---@field correct? boolean against fp64, before any timing; a wrong kernel is not timed
 ---@field drifts? boolean a serial sum that is not correct only because it is long
 ---@field max_rel_error? number
 ---@field time_us? number on a GPU, and for "cpu"
----@field gb_per_s? number
----@field end_to_end_us? number with the transfers to and from the GPU
+---@field gb_per_s? number one read and one write of the data, over that time
+---@field end_to_end_us? number by the host's clock, with both transfers from pageable memory
 ---@field counts? table<string, integer> on the simulator
 ---@field skipped? string why it cannot take this shape
 ---@field pending? boolean
@@ -29,8 +29,8 @@ local benches = {}
 
 ---@class fplab.Bench
 ---@field report fplab.BenchReport
----@field view fplab.View
----@field results table<string, fplab.BenchResult> by kernel
+---@field view fplab.View the bars
+---@field results table<string, fplab.BenchResult> what ran here, by kernel
 ---@field timed table<string, fplab.BenchResult> a GPU's results, live or recorded; may be empty
 
 ---@class fplab.BenchOptions

@@ -1,4 +1,4 @@
--- Running kernels from a lesson. docs/lesson-kernels.md is the manual. The codecs in
+-- Running kernels from a lesson. docs/author/kernels.md has examples. The codecs in
 -- kernels/worker check the fields, when `job.run` first meets a call.
 local job = require "fplab.job"
 local schema = require "fplab.schema"
@@ -8,9 +8,21 @@ local tr = require("fplab.language").translate
 ---@class fplab.Kernels
 local gpu = {}
 
----A course kernel's name, a .cu or .ptx file beside the lesson, or what `ask.kernel` hands over.
+---One of these:
+---- The name of a course kernel, under kernels/cuda or beside a built-in lesson, such as "tree" or
+---  "experiments/fma". It needs no compiler.
+---- A .cu file in the lesson's folder, which is compiled once.
+---- A .ptx file there, made by `nvcc -ptx -lineinfo -arch=compute_75`. It needs no compiler, and a
+---  .cu file of the same name is shown as its source.
+---- `v.kernel`, in a step with `ask.kernel`.
+---
+---A name may end with an entry, as in "fma:fused".
 ---@alias fplab.Kernel string|{ file: string, own_copy?: boolean, revision?: any, text?: string }|{ problem: string, part: string }
+
 ---@alias fplab.ElementType "f32"|"f64"|"f16"|"bf16"|"i8"|"u8"|"i16"|"u16"|"i32"|"u32"|"i64"|"u64"
+
+---"tenths" draws from 0, 0.1, … 9.9, and "eighths" from the eighths between −4 and 4 but not 0.
+---"poison" is a NaN, for floats. Fills work in fp64, and each value is then rounded to the type.
 ---@alias fplab.Fill "constant"|"range"|"uniform"|"normal"|"tenths"|"eighths"|"poison"
 
 ---@class fplab.Argument
@@ -21,39 +33,63 @@ local gpu = {}
 ---@field notice? string why a GPU that is there was not used
 
 ---@class fplab.Finding
----@field kind string
+---@field kind string such as "race"; docs/contributor/simulator.md lists the kinds
 ---@field message string
----@field lines integer[]
+---@field lines integer[] of the source
 ---@field threads { block: integer, thread: integer }[]
 
+---A kernel that goes wrong gives a result with findings. A call that cannot run at all, such as one
+---whose file does not compile, replaces the picture with its message, unless `pcall` catches it.
 ---@class fplab.Run: fplab.Located
 ---@field kernel string
 ---@field source? string
 ---@field schedule "independent"|"lockstep"
+---False if a fault, a deadlock or the budget stopped it. After a GPU's fault, the buffers read as
+---they began.
 ---@field finished boolean
+---A GPU gives only the kinds "fault", and "out-of-bounds" for a write just past a buffer.
 ---@field findings fplab.Finding[]
----@field races? fplab.Finding[] absent where races were not looked for
----@field time_us? number on a GPU only
----@field counts? table<string, integer> on the simulator only
+---@field races? fplab.Finding[] the findings that are races; absent where races were not looked for
+---@field time_us? number on a GPU only: the fastest run, by CUDA events
+---@field counts? table<string, integer> on the simulator only: those of one run
 ---@field output? string what the kernel printed, on the simulator
----@field trace? table
+---@field trace? table for lab.view.lanes
+
+---Which warp the simulator records, and from where. An empty table records the first warp.
+---@class fplab.TraceRequest
+---@field block? integer the block's linear index, from 0
+---@field warp? integer within that block, from 0
+---@field moves? integer how many to record; 600 unless given
+---@field start_line? integer recording starts when the warp reaches this source line
+---@field by_instruction? boolean a move is one PTX instruction, and not one line
+---@field script? integer[] a mask of lanes for each move, in place of the scheduler's choices
+---@field finish? boolean after the script, run to the end and do not pause
 
 ---@class fplab.Placement
 ---@field kernel fplab.Kernel
+---Which __global__ function, where the file has several. A C++ name is given as it is written, as
+---in "ns::sum<256>".
 ---@field entry? string
----@field grid? integer|integer[]
----@field block? integer|integer[]
+---@field grid? integer|integer[] a number, or a list of up to three; in lab.launch, 1 unless given
+---@field block? integer|integer[] likewise
 ---@field shared? integer bytes of dynamic shared memory
----@field device? "auto"|"gpu"|"sim"
+---@field device? "auto"|"gpu"|"sim" "auto" unless given; "gpu" fails where there is none
+---The default, "independent", is Volta's rules. "lockstep" is Pascal's, on either device.
 ---@field schedule? "independent"|"lockstep"
----@field seed? integer
----@field budget? integer instructions that the simulator may run
----@field timeout? number seconds that the kernel may run
----@field trace? table
+---@field seed? integer picks the simulator's order of threads; 1 unless given
+---The instructions that the simulator may run, in all. The default is 200,000,000, and for a
+---softmax it follows the size.
+---@field budget? integer
+---The seconds that the kernel may run, for each slice and each repeat. Without it, a run is stopped
+---after 60 s with no progress.
+---@field timeout? number
+---@field trace? fplab.TraceRequest records one warp on the simulator, for lab.view.lanes
+---With false, the compiler fuses no product with a sum. For this flag and the next two, a course
+---kernel has the variants that its source lists, and any other needs a compiler.
 ---@field fmad? boolean
----@field ftz? boolean
----@field fast_math? boolean
----@field run? any change it to run again
+---@field ftz? boolean true treats subnormal floats as zero
+---@field fast_math? boolean true is nvcc's --use_fast_math
+---@field run? any results are remembered by the call's fields, so change this to run again
 
 -- The fill that each of these fields belongs to.
 local FILL_OF = {
@@ -96,18 +132,18 @@ end
 ---@field [integer] number|userdata the first values
 ---@field values? (number|userdata)[] the same, as a list
 ---@field name? string a named buffer comes back in the result
----@field type? fplab.ElementType
----@field count? integer
----@field keep? integer how many values come back
----@field fill? fplab.Fill what follows the listed values
----@field value? number|userdata
----@field start? number
----@field step? number
----@field low? number
----@field high? number
----@field mean? number
+---@field type? fplab.ElementType "f32" unless given
+---@field count? integer its length; the fill makes up what the listed values leave
+---@field keep? integer how many values come back; 4,096 unless given
+---@field fill? fplab.Fill what follows the listed values; the fields below also choose it
+---@field value? number|userdata of a "constant" fill; 0 unless given
+---@field start? number of a "range"; 0 unless given
+---@field step? number 1 unless given
+---@field low? number of a "uniform" fill; 0 unless given
+---@field high? number 1 unless given; integers include both ends
+---@field mean? number of a "normal" fill
 ---@field deviation? number
----@field seed? integer
+---@field seed? integer of a random fill, which is the same on both devices; 1 unless given
 
 ---An array for a kernel, from a list or a generator.
 ---@param given fplab.BufferFields
@@ -166,27 +202,30 @@ end
 ---@field args? (number|userdata|string|fplab.Argument)[]
 
 ---@class fplab.LaunchFields: fplab.Placement
----@field args? (number|userdata|string|fplab.Argument)[] a string names an earlier buffer
----@field cooperative? boolean
----@field repeats? integer
----@field watch? string the buffer whose results `repeats` tells apart
----@field slices? integer
----@field after? fplab.LaterLaunch[]
+---One for each parameter. A number takes the parameter's own type, and a string names an earlier
+---buffer.
+---@field args? (number|userdata|string|fplab.Argument)[]
+---@field cooperative? boolean allows a barrier across the grid
+---@field repeats? integer runs it this often from the same start, and counts the different results
+---@field watch? string the buffer that `repeats` compares; the last named one, unless given
+---@field slices? integer launches it this often on the same buffers, with progress; see lab.slice
+---@field after? fplab.LaterLaunch[] launches that follow, once, on the same buffers
 
+---A buffer after the launch. All but `values` describe the whole of it.
 ---@class fplab.Summary
----@field values number[]
+---@field values number[] the first `keep`
 ---@field count integer
----@field sum number
+---@field sum number in fp64
 ---@field min number
 ---@field max number
----@field nan integer
----@field unwritten integer
----@field digest string
+---@field nan integer how many are NaN
+---@field unwritten integer how many are still poison
+---@field digest string equal for equal bits
 
 ---@class fplab.Launched: fplab.Run
----@field buffers table<string, fplab.Summary>
----@field distinct integer
----@field outcomes { value: number, count: integer }[]
+---@field buffers table<string, fplab.Summary> those that have a name
+---@field distinct integer how many different results the repeats gave
+---@field outcomes { value: number, count: integer }[] each result's first value, and how often it came
 
 ---Runs a kernel, on the GPU or the simulator.
 ---@param given fplab.LaunchFields
@@ -225,11 +264,11 @@ end
 
 ---@class fplab.Ruling: fplab.Run
 ---@field verdict "passed"|"failed"|"undecided"
----@field passed boolean
----@field correct boolean
----@field reason? string
----@field hint? string
----@field marks { name: string, met: boolean?, text: string? }[]
+---@field passed boolean the values are right and accurate, and nothing was found
+---@field correct boolean the values alone
+---@field reason? string why it did not pass
+---@field hint? string a likely cure, where one is known
+---@field marks { name: string, met: boolean?, text: string? }[] `met` is absent where it was not judged
 ---@field goals { name: string, met: boolean?, measured: number?, limit: number?, text: string? }[]
 ---@field traceable? boolean
 ---@field job? table what was asked of the worker
@@ -242,33 +281,42 @@ function gpu.judge(given)
   return shape.merged(job.run(asked), { job = asked })
 end
 
+---`grid`, `block` and `shared` apply to your own kernel, and to built-in ones that use one block a
+---row. By default the kernel gets its own launch.
 ---@class fplab.SoftmaxFields: fplab.Placement
----@field n? integer
+---@field n? integer a row's length; the default is that of `fplab softmax`
 ---@field rows? integer
+---A list or a lab.buffer, whose `count` may be left to `rows` and `n`. The default is drawn from 0,
+---0.1, … 9.9.
 ---@field input? (number|userdata)[]|fplab.Argument
----@field varied? boolean also try the judge's own inputs
----@field compare? boolean also run the CPU loop, and time the copies
----@field keep? integer
+---Also tries the judge's own inputs. It is true unless a built-in kernel is given an `input`.
+---@field varied? boolean
+---@field compare? boolean also run the fp32 loop on the CPU, and time the copies
+---@field keep? integer how many values of the first row come back; 64 unless given
 
+---Errors are measured against fp64. `races` is there on a GPU too, from a small run on the
+---simulator.
 ---@class fplab.Judged: fplab.Ruling
 ---@field rows integer
 ---@field n integer
----@field max_rel_error number
+---@field max_rel_error number on the input asked for, or on the first that failed
 ---@field max_abs_error number
----@field tolerance number
----@field wrong integer
----@field wrong_rows integer
----@field undefined_rows integer
----@field inputs number[]
----@field values number[]
----@field expected number[]
----@field sum number
----@field largest number
----@field unchecked? string
----@field cpu? { values: number[], max_rel_error: number, sum: number, time_us: number }
----@field end_to_end_us? number
----@field queue_us? number
----@field start_us? number
+---@field tolerance number the relative error allowed at a row's maximum
+---@field wrong integer how many values are wrong
+---@field wrong_rows integer how many rows have a wrong value
+---@field undefined_rows integer how many rows have no softmax
+---@field inputs number[] the start of the first row
+---@field values number[] its outputs
+---@field expected number[] their reference
+---@field sum number of the first row's outputs
+---@field largest number the largest true output
+---@field race_check? { rows: integer, n: integer } the shape that was checked for races
+---@field unchecked? string why races were not looked for
+---With `compare`, what the fp32 loop on the CPU gave.
+---@field cpu? { values: number[], max_rel_error: number, max_abs_error: number, sum: number, correct: boolean, time_us: number }
+---@field end_to_end_us? number with `compare`, on a GPU: the time with both copies
+---@field queue_us? number likewise: a host clock around the launch call alone
+---@field start_us? number likewise: starting the driver
 
 ---Runs a softmax kernel and judges it.
 ---@param given fplab.SoftmaxFields

@@ -1,4 +1,24 @@
--- What a lesson gets from `require "fplab"`. docs/lesson-reference.md is the manual.
+-- What a lesson gets from `require "fplab"`. docs/author teaches it by example. The complete
+-- reference is the comments that begin with three dashes, in these files:
+--
+--   lesson.lua         courses, lessons and steps
+--   inputs.lua         lab.number, lab.integer and the other inputs
+--   keys.lua           lab.key
+--   text.lua           holes and their styles
+--   ask.lua            questions
+--   paper.lua          moments, for handouts
+--   topic.lua          topics of practice
+--   numbers.lua        lab.float, lab.calc, lab.sum and the other calls that make numbers
+--   meta/numbers.lua   the methods of floats and exact numbers
+--   views/             pictures
+--   gpu.lua            lab.launch, lab.softmax, lab.judge and their results
+--   bench.lua          lab.bench
+--   problem/           problems, with their cases, fills and goals
+--   language.lua       lab.translate and lab.plural
+--   random.lua         lab.random
+--   everyday.lua       lab.list, lab.map and other small helpers
+--
+-- In a field's line, `?` after the name means that it may be left out, and [1] is the first item.
 local ask = require "fplab.ask"
 local inputs = require "fplab.inputs"
 local job = require "fplab.job"

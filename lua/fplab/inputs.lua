@@ -6,6 +6,8 @@ local numbers = require "fplab.numbers"
 local schema = require "fplab.schema"
 local tr = require("fplab.language").translate
 
+---An input takes the value that it starts with, or a table of that value and options. While an
+---input cannot be read, the last good page stays, with the reason under it.
 ---@class fplab.InputOptions
 ---@field [1] any the value it starts with
 ---@field label? string shown in place of the input's name
@@ -90,7 +92,8 @@ local function reader_of(choices, names)
   end
 end
 
----A float. It is given as text, because Lua's own `0.1` is already rounded.
+---A float. It is given as text, because Lua's own `0.1` is already rounded. It is fp32, rounded to
+---nearest, unless its options or the step's `format` and `rounding` inputs say otherwise.
 ---@param given string|fplab.NumberOptions
 ---@return fplab.Input
 function make.number(given)
@@ -112,7 +115,8 @@ function make.number(given)
   }
 end
 
----A format's name. An input called `format` applies to all of the step's numbers.
+---A format's name. An input called `format` applies to all of the step's numbers, and the key `f`
+---changes it.
 ---@param given string|fplab.FormatOptions
 ---@return fplab.Input
 function make.format(given)
@@ -128,7 +132,8 @@ function make.format(given)
   }
 end
 
----A rounding mode. An input called `rounding` applies to all of the step's numbers.
+---A rounding mode. An input called `rounding` applies to all of the step's numbers, and the key `r`
+---changes it.
 ---@param given "rne"|"rna"|"rtz"|"rup"|"rdn"|fplab.InputOptions
 ---@return fplab.Input
 function make.rounding(given)
@@ -149,7 +154,8 @@ local function read_whole_number(typed)
   return count
 end
 
----A whole number, from `min` (0 unless given) to `max` (1,000,000).
+---A whole number, from `min` (0 unless given) to `max` (1,000,000). Students may type 1e6,
+---1,000,000, 2^20 or 2**20.
 ---@param given integer|fplab.IntegerOptions
 ---@return fplab.Input
 function make.integer(given)

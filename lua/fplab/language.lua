@@ -7,6 +7,8 @@ local translating = native.translating
 -- The parts of the course that the lesson's files belong to, its own first.
 local parts = {} ---@type string[]
 
+---Give these the text itself, with no `\u{…}` escape, so that `fplab translate` can find it. Its
+---indentation and line wrapping do not matter. A sentence with no translation stays as it is.
 ---@class fplab.Translator
 ---@field translate fun(sentence: string, values?: table): string in the reader's language; `values` fill its holes as plain text, and without them the step fills the holes
 ---@field translate_as fun(context: string, sentence: string, values?: table): string the same, for a word that has several senses; `context` tells the translator which is meant

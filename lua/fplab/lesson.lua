@@ -8,7 +8,8 @@ local tr = require("fplab.language").translate
 ---@class fplab.Shapes
 local lesson = {}
 
----A step's inputs, and what its `values` function adds.
+---A step's inputs, and what its `seeded` and `values` functions add. Reading any other name is an
+---error, so use `false` for "nothing".
 ---@class fplab.Values
 ---@field stage integer counts from 1
 ---@field revealed boolean whether the answer is showing
@@ -16,35 +17,53 @@ local lesson = {}
 
 ---@alias fplab.Picture fplab.View|fun(v: fplab.Values): fplab.View?
 
----A step knows its own place, which lab.step sets.
+---One page of a lesson. Its functions may run any number of times, so they must depend on `v`
+---alone. `math.random` starts from the same seed in `values`, in the picture and in the text.
+---At 80×24 a page has 76 columns and 20 rows, and a taller one scrolls. Once a question is
+---answered, only its solution, `explain` and the picture must fit.
 ---@class fplab.Step: fplab.Origin
 ---@field title string
----@field name? string what progress is stored under; by default made from the English title
----@field inputs? table<string, fplab.Input>
----@field seeded? fun(random: fplab.Random): table<string, any> draws each student's own numbers
----@field values? fun(v: fplab.Values): table<string, any>
+---What progress is stored under. By default it is made from the untranslated title, so give it
+---before you retitle a step that students have taken.
+---@field name? string
+---@field inputs? table<string, fplab.Input> shown in the order written
+---Draws each student's own values, which are in `v` but cannot be changed. `random` is made from
+---the student's seed and the step's name, and steps that share one function get the same numbers.
+---It must depend on `random` alone, so do not use `pairs`, whose order varies.
+---@field seeded? fun(random: fplab.Random): table<string, any>
+---@field values? fun(v: fplab.Values): table<string, any> more named values; it runs again when an input changes
 ---@field text fplab.Text|fplab.Text[] a list gives one text for each stage
----@field stages? integer before the answer; at least as many as there are texts
+---The number of stages before the answer, where neither a list of texts nor the picture sets it.
+---@field stages? integer
 ---@field last_text? fplab.Text the one that the question comes with, which lab.step sets
 ---@field view? fplab.Picture
 ---@field keys? fplab.Key[]
----@field ask? fplab.Question
----@field explain? fplab.Text|fplab.Text[] follows the answer
+---@field ask? fplab.Question it appears with the last text
+---Follows the answer, while the question stays above it. It has stages of its own, and needs no
+---question.
+---@field explain? fplab.Text|fplab.Text[]
 ---@field reveal? fplab.Picture the picture that goes with it
 ---@field moments? fplab.Moment[] pictures for a handout
----@field play? string the expression that the workbench opens with
----@field notes? fplab.Text for the speaker
+---@field play? string the expression that `w` opens in the workbench, over the step's number inputs
+---@field notes? fplab.Text for the speaker; students and handouts never show it
 ---@field stream? string names the numbers that `seeded` draws; its lesson sets it
 ---@field assigned? boolean its lesson is an assignment, and sets this
 
+---A lesson that uses `reveals = false`, `points` or `seeded` is an assignment. An answer there
+---counts only for the inputs that the step starts with, unless the question is a goal, and its
+---questions do not come back for review.
 ---@class fplab.Lesson
 ---@field title string
----@field goal? string
----@field minutes? integer
----@field terms? table<string, string> definitions for the glossary
----@field recap? string[] a few sentences that sum the lesson up
----@field sources? string[]
----@field reveals? boolean false keeps each answer from the student until they find it
+---@field goal? string one sentence, for the contents
+---@field minutes? integer for the contents
+---Definitions for the glossary. An entry leads to the first step that has the term in bold, or else
+---to the first that uses it.
+---@field terms? table<string, string>
+---@field recap? string[] three to five sentences that sum the lesson up, shown after the last step
+---@field sources? string[] lines of Markdown, shown after the last step
+---With false, students see an answer, its explanation and a kernel's solution only by finding the
+---answer. The recap appears when they have found them all, and the search finds none of these.
+---@field reveals? boolean
 ---@field [integer] fplab.Step
 
 ---@class fplab.Part
@@ -54,7 +73,9 @@ local lesson = {}
 
 ---@class fplab.Course
 ---@field title string
----@field name? string what progress is stored under, wherever the folder is moved
+---What progress is stored under, wherever the folder is moved. A course with no name is known by
+---its whole path.
+---@field name? string
 ---@field [integer] fplab.Part
 
 local STEP_LIMIT, STAGE_LIMIT, INPUT_LIMIT, NAME_LIMIT = 100, 100, 30, 60

@@ -7,7 +7,8 @@ local tr = require("fplab.language").translate
 ---@class fplab.Numbers
 local numbers = {}
 
----Rounds once. Text is rounded from its digits; a Lua number must be whole.
+---Rounds once. Text is rounded from its digits, and text such as "0x3c00" is a bit pattern. A Lua
+---number must be whole.
 ---@param value fplab.Numeric
 ---@param format string? a float's own, or else "fp32"
 ---@param rounding fplab.Rounding?
@@ -16,13 +17,16 @@ function numbers.float(value, format, rounding)
   return native.float(value, format, rounding)
 end
 
----A Lua number, such as a kernel's result, as the fp64 that it is.
+---A Lua number, such as a kernel's result, as the fp64 that it is. For a result that was a `float`,
+---`lab.double(x):to "fp32"` is exact.
 ---@param value number
 ---@return fplab.Float
 function numbers.double(value)
   return native.double(value)
 end
 
+---The exact value of a number. It shows as "unknown" if it outgrows the limit in docs/limits.md,
+---and so does all that is computed from it.
 ---@param value fplab.Numeric
 ---@return fplab.Exact
 function numbers.exact(value)
@@ -76,7 +80,9 @@ local function evaluate(expression, variables, format, rounding)
 end
 
 ---Evaluates as `fplab calc` does, rounding after each operation. With a format, or a float among
----the variables, every number stays in that format.
+---the variables, every number stays in that format: the `f` of 1.5f is ignored, and a cast is an
+---error. Otherwise the expression may name types, as in "0.41f * 100.0". A whole number or a
+---comparison comes back as an fp64.
 ---@param expression string
 ---@param variables table<string, any>?
 ---@param format string? that of the first float used, or else "fp32"
@@ -132,7 +138,8 @@ local function add_up(what, terms, method)
   return native.sum(like, list, terms.start, terms.term, terms.count, method)
 end
 
----Adds in the format of the first float among the terms. Equal terms take no time, at any count.
+---Adds in the format of the first float among the terms. The method is "naive" unless given. Equal
+---terms take no time, at any count up to 1e18.
 ---@param terms fplab.Terms
 ---@param method "naive"|"ascending"|"pairwise"|"kahan"|"wide"|"exact"|string|nil
 ---@return fplab.Float
@@ -158,7 +165,8 @@ end
 ---@class fplab.NumberFile: { [integer]: fplab.Float }
 ---@field shape integer[]
 
----Reads a file of numbers from the lesson's own folder. Call it at the top of the file.
+---Reads any file of numbers that `fplab sum` reads, from the lesson's own folder or one below it.
+---Call it at the top of the lesson's file, and not inside a step.
 ---@param file string
 ---@param choice fplab.ArrayChoice?
 ---@return fplab.NumberFile
@@ -192,6 +200,9 @@ function numbers.read_array(file, choice)
 end
 
 ---Stores values in a block format. Text and integers are first rounded to fp32.
+---An MX scale is the power of two that puts the block's largest value in the element's top binade.
+---An nvfp4 scale is an e4m3 of largest ÷ 6 ÷ g, where g is the tensor's largest ÷ (448 × 6).
+---Elements saturate, and a block that holds inf or NaN gets a NaN scale.
 ---@param values fplab.Numeric[]
 ---@param scheme "mxfp8"|"mxfp8-e5m2"|"mxfp6"|"mxfp6-e3m2"|"mxfp4"|"nvfp4"|string
 ---@return fplab.Block
@@ -199,7 +210,8 @@ function numbers.block(values, scheme)
   return native.block(values, scheme)
 end
 
----a·b + c, bit for bit as a tensor core gives it.
+---a·b + c, bit for bit as a tensor core gives it. Each exact product, and the accumulator, is cut
+---toward zero at a fixed number of places below the largest exponent of its group.
 ---@param a fplab.Numeric[] fp16
 ---@param b fplab.Numeric[] fp16
 ---@param c fplab.Numeric fp32

@@ -2,7 +2,8 @@
 local schema = require "fplab.schema"
 local tr = require("fplab.language").translate
 
----A picture that a student at a screen would reach with keys.
+---A picture that a student at a screen would reach with keys. Each goes on from the one before.
+---They come before the question, so a worksheet has them too.
 ---@class fplab.Moment
 ---@field [1] fplab.Text its caption
 ---@field inputs? table<string, any>|fun(v: fplab.Values): table<string, any> to change

@@ -14,8 +14,10 @@ local tr = require("fplab.language").translate
 
 ---@class fplab.Topic
 ---@field title string
----@field goal? string
----@field levels fplab.Level[] the easiest first
+---@field goal? string shown with the title in the list of topics
+---@field levels fplab.Level[] at most 20, the easiest first
+---Makes a step that asks for a number, bits or a choice. It must depend on its arguments alone,
+---because a missed exercise is stored as its seed and its level.
 ---@field make fun(random: fplab.Random, level: fplab.Level): fplab.Step
 
 ---@class fplab.TopicMakers

@@ -14,7 +14,7 @@ typedef struct {
     double max_rel_error;
 } TriedInput;
 
-// The result of a "softmax" job that asked for no comparison. docs/author/kernels.md has the
+// The result of a "softmax" job that asked for no comparison. lua/fplab/gpu.lua has the
 // fields.
 typedef struct {
     JudgedRun judged;

@@ -1,5 +1,5 @@
 // What is known of a lesson without making a page: its titles, terms, inputs and keys.
-// lua/fplab/serve.lua describes it, and docs/author/reference.md says what the fields mean.
+// lua/fplab/serve.lua describes it, and lesson.lua beside it says what the fields mean.
 #pragma once
 
 #include "kernels/base/codec.h"

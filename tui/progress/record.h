@@ -1,6 +1,7 @@
-// What is stored of a student's work. docs/contributor/progress.md describes the file and each
-// field. A new field needs no new version: one that is absent has its default, and one that this
-// program does not know is kept.
+// What is stored of a student's work. docs/contributor/development.md describes the file, whose
+// keys are these names. A list of named records is stored as an object, by name. A new field needs
+// no new version: one that is absent has its default, and one that this program does not know is
+// kept.
 #pragma once
 
 #include "kernels/base/codec.h"
@@ -12,12 +13,14 @@ enum { RECORD_LEAST_SEED = 1000000 };
 // How a kernel question was answered. A later one counts for more.
 typedef enum { WAY_NONE, WAY_CANDIDATE, WAY_OWN } Way;
 
+// One try. An answer that cannot be read, or that repeats the last one, is no try. A goal is tried
+// when it is reached, or when changed inputs are entered, skipped or given up on.
 typedef struct {
     const char *answer;   // NULL for a goal, and for the student's own kernel
     const json_t *inputs; // all of the step's, by name
     const char *language; // that the answer was typed in; NULL is English
     bool right;
-    Way way;
+    Way way;            // stored as "candidate" or "own"
     int hints, reveals; // how many came before it
     int64_t time;       // in seconds since 1970
 } Attempt;
@@ -29,18 +32,18 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    bool seen, revealed, solved;
-    int tries, hints, reveals; // until it was solved
+    bool seen, revealed, solved; // it was opened; its answer was asked for; its answer was found
+    int tries, hints, reveals;   // until it was solved
     const Attempt *first;
     const Attempt *last; // a wrong answer never replaces a right one
     Way solved_by;
-    const char *starter; // a digest of the text that the student's kernel began from
-    const Review *review;
+    const char *starter;  // a digest of the text that the student's kernel began from
+    const Review *review; // when it comes back, if it was missed
 } StepRecord;
 
 typedef struct {
-    const char *name, *at;
-    bool finished; // it stays so, whatever becomes of the lesson's steps
+    const char *name, *at; // `at` is the step to resume
+    bool finished;         // it stays so, whatever becomes of the lesson's steps
     LIST(StepRecord) steps;
 } LessonRecord;
 
@@ -59,14 +62,14 @@ typedef struct {
 } TopicRecord;
 
 typedef struct {
-    const char *identity, *last;
+    const char *identity, *last; // `last` is the lesson to resume
     LIST(LessonRecord) lessons;
     LIST(TopicRecord) practice;
 } CourseRecord;
 
 typedef struct {
-    int64_t seed; // the student's own, below 2^31
-    const char *language;
+    int64_t seed;         // the student's own, below 2^31
+    const char *language; // the one that they last switched to
     LIST(CourseRecord) courses;
 } StudentRecord;
 

@@ -1,6 +1,6 @@
 // Gives a course the work that was stored for it under an earlier identity: its folder's path,
-// before it declared a name, or in version 1 its folder's name alone. docs/contributor/progress.md
-// has the rule for two folders of one name.
+// before it declared a name, or in version 1 its folder's name alone.
+// docs/contributor/development.md has the rule for two folders of one name.
 #pragma once
 
 #include "tui/visit/study.h"

@@ -1,4 +1,4 @@
-// The description of a "canvas", for widget_describe. docs/author/pictures.md explains its fields.
+// The description of a "canvas", for widget_describe. lua/fplab/views/canvas.lua has its fields.
 #pragma once
 
 #include "tui/widgets/parts.h"

@@ -1,10 +1,13 @@
 ---@meta
 -- The types of the numbers that C makes, for editors and the type checker.
 
----Text such as "0.1" or "1/3", an integer, a float or an exact number.
+---Text such as "0.1" or "1/3", an integer, a float or an exact number. Any other Lua number is an
+---error, unless it comes through lab.double.
 ---@alias fplab.Numeric string|number|fplab.Float|fplab.Exact
 
----A mode ("rne", "rna", "rtz", "rup", "rdn" or the stochastic "sr"), alone or with options.
+---A mode ("rne", "rna", "rtz", "rup", "rdn" or the stochastic "sr"), alone or with options. With {
+---mode = "sr", seed = 1 } each result carries a new seed, so a loop draws afresh, and a lesson
+---gives the same numbers every time.
 ---@alias fplab.Rounding string|{ mode: string?, saturate: boolean?, ftz: boolean?, seed: integer? }
 
 ---What floats and exact numbers share. Comparisons are always of exact values.
@@ -15,8 +18,16 @@
 ---@field is_negative fun(self: fplab.Real): boolean true of -0 too
 ---@field exponent fun(self: fplab.Real): integer? floor(log2 |x|); nil for zero, inf and NaN
 ---@field exact fun(self: fplab.Real): fplab.Exact
----@field to fun(self: fplab.Real, format: string?, rounding: fplab.Rounding?): fplab.Float
+---@field to fun(self: fplab.Real, format: string?, rounding: fplab.Rounding?): fplab.Float rounds it once
 ---@field tonumber fun(self: fplab.Real): number the nearest Lua number, for plots
+---With no style, a float shows its exact value if that has at most seven digits, and otherwise the
+---shortest text that reads back as it. An exact number shows up to 20 digits. A rounded figure
+---takes an exponent rather than end in zeros, as in 1.1e13. For 0.1 in fp16:
+---- "shortest" gives 0.1, and "exact" gives 0.0999755859375.
+---- "4" gives that many significant digits: 0.09998.
+---- "bits" gives 0x2e66, "hex" gives 0x1.998p-4, and "binary" gives 0 01011 1001100110.
+---- "power" gives 1.100110011₂ × 2⁻⁴.
+---- For its relative error, "percent" gives 0.0244%, and "percent2" gives 0.024%.
 ---@field show fun(self: fplab.Real, style: string|integer|nil): string
 
 ---@class fplab.Fields
@@ -26,7 +37,9 @@
 ---@field exponent_bits integer
 ---@field fraction_bits integer
 
----A format and bits. Arithmetic rounds as the first float in it was rounded.
+---A format and bits. Arithmetic rounds once, as the first float in it was rounded. Text and
+---integers take that float's format, and floats of two formats are an error. If either side is an
+---exact number, so is the result.
 ---@class fplab.Float: fplab.Real
 ---@operator add(fplab.Numeric): fplab.Float
 ---@operator sub(fplab.Numeric): fplab.Float
@@ -34,7 +47,7 @@
 ---@operator div(fplab.Numeric): fplab.Float
 ---@operator unm: fplab.Float
 ---@operator concat(any): string
----@field sqrt fun(self: fplab.Float): fplab.Float
+---@field sqrt fun(self: fplab.Float): fplab.Float correctly rounded
 ---@field exp fun(self: fplab.Float): fplab.Float correctly rounded
 ---@field abs fun(self: fplab.Float): fplab.Float
 ---@field add_unguarded fun(self: fplab.Float, other: fplab.Numeric): fplab.Float with no guard, round and sticky bits
@@ -42,13 +55,17 @@
 ---@field previous fun(self: fplab.Float): fplab.Float the float below
 ---@field ulp fun(self: fplab.Float): fplab.Float the gap to the next float away from zero
 ---@field typed fun(self: fplab.Float): fplab.Exact the value of the text it was made from, or else its own
----@field error_ulp fun(self: fplab.Float, truth: fplab.Numeric?): number never negative; against `typed` by default
----@field relative_error fun(self: fplab.Float, truth: fplab.Numeric?): fplab.Exact likewise
----@field same fun(self: fplab.Float, other: fplab.Numeric): boolean the same format and bits
+---The distance from `truth` in ULPs, which is never negative. By default `truth` is `typed()`.
+---@field error_ulp fun(self: fplab.Float, truth: fplab.Numeric?): number
+---The same distance, divided by `truth`.
+---@field relative_error fun(self: fplab.Float, truth: fplab.Numeric?): fplab.Exact
+---Whether the format and the bits are equal: true of a NaN and itself, and false of 0 and −0.
+---@field same fun(self: fplab.Float, other: fplab.Numeric): boolean
 ---@field bits fun(self: fplab.Float): integer
 ---@field fields fun(self: fplab.Float): fplab.Fields
 ---@field class fun(self: fplab.Float): "zero"|"subnormal"|"normal"|"inf"|"nan"
----@field flags fun(self: fplab.Float): table<string, boolean> of the operation that made it
+---What the operation that made it raised: inexact, underflow, overflow, divide-by-zero and invalid.
+---@field flags fun(self: fplab.Float): table<string, boolean>
 ---@field format fun(self: fplab.Float): string
 ---@field rounding fun(self: fplab.Float): { mode: string, saturate: boolean, ftz: boolean, seed: integer? }
 
@@ -91,6 +108,8 @@
 ---@field count number?
 
 ---@class fplab.Block
+---For each value, its scale, its stored element, the fp64 that they stand for, and whether it was
+---too large for the element.
 ---@field [integer] { scale: fplab.Float, element: fplab.Float, value: fplab.Float, clamped: boolean }
 ---@field size integer how many elements share a scale
 ---@field tensor_scale fplab.Float

@@ -1,4 +1,4 @@
--- A problem, as its author writes it. docs/problems.md is the manual.
+-- A problem, as its author writes it. docs/author/problems.md has an example.
 local schema = require "fplab.schema"
 local shape = require "fplab.shape"
 local signature = require "fplab.problem.signature"
@@ -9,16 +9,24 @@ local tr = require("fplab.language").translate
 
 ---@alias fplab.Amount number|fun(v: fplab.CaseValues): number
 
+---Cases run in order until one is wrong. An array may be given a fill, a number, a list, which
+---repeats if it is short, or a function of `(i, random, v)`. Otherwise it holds fractions from −4
+---to 4, or integers from 0 to 100. A float parameter that has no value gets a random one.
+---Each case may use 10 million instructions, plus 200 for each element, and all cases together may
+---use 120 million.
 ---@class fplab.Case
 ---@field [1]? string what is special about it, such as "values of both signs"
----@field hint? string|fun(failure: fplab.Failure): string? for a solution that was right until this case
+---Shown if this is the first case to fail, and no fault was found. It must be true of any solution
+---that was right until here.
+---@field hint? string|fun(failure: fplab.Failure): string?
 ---@field tolerance? fplab.Amount in place of the problem's
 ---@field accuracy? fplab.Amount
 ---@field measured? boolean the goals are measured on it; by default on the largest case
 ---@field timed? boolean it runs only on a GPU, and is timed
----@field before? table<string, any> the solution is called with these arrays first
+---The solution is called with these arrays first. The judge adds one such case by itself.
+---@field before? table<string, any>
 ---@field unless? table<string, any> a failure does not count if the case fails with these values too
----@field allows? string a kind of finding that is no fault here
+---@field allows? string a kind of finding that is no fault here, such as "failed-launch"
 ---@field sweep? boolean one of many alike, which are run only on the simulator
 ---@field [string] any a parameter's number, or its array's fill
 
@@ -38,23 +46,45 @@ local tr = require("fplab.language").translate
 ---@class fplab.Problem
 ---@field title string
 ---@field statement string Markdown
----@field signature string the C declaration of the kernel, of `solve` or of `main`
----@field given? string more parameters that the cases set, and the solution is not passed
----@field shapes? table<string, integer|string|(integer|string)[]|function> of each array
+---The C declaration of what the student writes: a `__global__` kernel, `void solve(...)` or `int
+---main()`. A `const` pointer is an input, which must not be changed. Any other pointer is an
+---output, which starts as poison unless `in_place` lists it.
+---Arrays may hold floats, doubles, halves, bf16 or integers, and an array of `float2` counts as
+---floats. An fp8 or fp4 array is bytes: use `lab.float(value, "e4m3"):bits()`.
+---@field signature string
+---More parameters that the cases set, and that the solution is not passed, as in "int rows". All of
+---the parameters of a problem for `main` are given here.
+---@field given? string
+---Each array's size: a number, a parameter's name, a list such as { "rows", "n" }, or a function of
+---`v`.
+---@field shapes? table<string, integer|string|(integer|string)[]|function>
 ---@field in_place? string[] the arrays that are both input and output
 ---@field launch? fplab.GivenLaunch|fun(v: fplab.CaseValues): fplab.GivenLaunch for a kernel
 ---@field argv? fun(v: fplab.CaseValues): any[] for `main`
----@field stdin? fun(v: fplab.CaseValues): string
+---@field stdin? fun(v: fplab.CaseValues): string for `main`
 ---@field defaults? table<string, any> for what a case leaves out
 ---@field cases (fplab.Case|fplab.Case[])[]
+---Gives a table with an item for each output, which is one of these:
+---- A function of the index, from 0, that returns the value, or `false` to accept any. A second
+---  result is the scale, which by default is the value's size. Where terms can cancel, return the
+---  sum of their sizes.
+---- A number, which is expected everywhere, or a list of the values in order.
+---- What lab.expect.softmax gives.
+---- `false`, for an array that is only room to work in.
+---
+---The item `printed` is the text expected from printf, in which blank lines and spacing do not
+---count. The item `status` is the exit status expected from `main`, in place of 0.
 ---@field reference fun(v: fplab.CaseValues): table<string, any>
----@field tolerance? fplab.Amount the error that is still right, as a share of each value's scale
----@field accuracy? fplab.Amount the smaller error that is also accurate
+---The error that is still right, as a share of each value's scale. 0 asks for the nearest float.
+---Numbers in printed lines get it too, unless `any_order` is set.
+---@field tolerance? fplab.Amount
+---@field accuracy? fplab.Amount the smaller error that is also accurate; `tolerance`, unless given
 ---@field any_order? boolean printed lines may come in any order
 ---@field repeatable? boolean the result must have the same bits under every schedule
 ---@field goals? fplab.Goal[]
+---Returns a sentence only when the failure shows that it is true.
 ---@field hint? fun(failure: fplab.Failure): string?
----@field beside? string[] "copy", or softmax kernels of the course, to time beside it
+---@field beside? string[] "copy", or softmax kernels of the course, to time on the first array of a timed case
 ---@field starter? string by default "starter.cu"
 ---@field solution? string by default "solution.cu"
 ---@field declared? fplab.Signature `signature`, once it has been read

@@ -9,11 +9,11 @@ local tr = require("fplab.language").translate
 ---@field reads_of table<string, number> how often each array was read over, in a case that is `measured`
 
 ---@class fplab.GoalFields
----@field name? string
----@field label? string
+---@field name? string what a question's `goals` and a `// Fails:` comment call it
+---@field label? string what the report calls it
 ---@field measure? fun(run: fplab.MeasuredRun, v: fplab.CaseValues): number
----@field most? fplab.Amount
----@field least? fplab.Amount
+---@field most? fplab.Amount the greatest measure that meets it
+---@field least? fplab.Amount in place of `most`
 ---@field percent? boolean it is a share of one
 ---@field required? boolean it is part of the task, so a solution that misses it does not pass
 ---@field hint? string|fun(run: fplab.MeasuredRun): string
@@ -64,7 +64,8 @@ local function array_bytes(run)
   return run.input_bytes + run.output_bytes
 end
 
----Catches one thread that does it all, and threads that each do everything.
+---The busiest thread's share of the data or of the instructions, by default at most 0.125. It
+---catches one thread that does it all, and threads that each do everything.
 ---@param given? fplab.GoalFields
 ---@return fplab.Goal
 function goals.parallel(given)
@@ -87,7 +88,8 @@ function goals.parallel(given)
   }, given)
 end
 
----Coalescing. Where a warp's lanes take neighbouring floats, it is 4.
+---Sectors for each 128 bytes that are read or written, by default at most 6. Where a warp's lanes
+---take neighbouring floats, it is 4.
 ---@param given? fplab.GoalFields
 ---@return fplab.Goal
 function goals.coalesced(given)
@@ -111,6 +113,7 @@ function goals.coalesced(given)
   }, given)
 end
 
+---Extra passes for each shared access, by default at most 0.25.
 ---@param given? fplab.GoalFields
 ---@return fplab.Goal
 function goals.bank_conflicts(given)
@@ -126,8 +129,9 @@ function goals.bank_conflicts(given)
 end
 
 ---@class fplab.ReadsFields: fplab.GoalFields
----@field of? string the one array whose reads count
+---@field of? string the one array whose reads count; a case must then be `measured`
 
+---Bytes of global memory that are read, for each byte of input.
 ---@param given fplab.ReadsFields
 ---@return fplab.Goal
 function goals.reads(given)
@@ -149,6 +153,7 @@ function goals.reads(given)
   }, fields)
 end
 
+---Bytes of global memory that are written, for each byte of output.
 ---@param given fplab.GoalFields
 ---@return fplab.Goal
 function goals.writes(given)
@@ -161,6 +166,7 @@ function goals.writes(given)
   }, given)
 end
 
+---The share of lanes that are idle.
 ---@param given fplab.GoalFields
 ---@return fplab.Goal
 function goals.divergence(given)
@@ -175,6 +181,7 @@ function goals.divergence(given)
   }, given)
 end
 
+---The instructions of the busiest thread.
 ---@param given fplab.GoalFields
 ---@return fplab.Goal
 function goals.steps(given)
@@ -187,7 +194,9 @@ function goals.steps(given)
   }, given)
 end
 
----A goal on one of the simulator's counts, or on how often the host code does something.
+---A goal on one of the simulator's counts, or on how often the host code does something:
+---"launches", "allocations", "copies_to_device", "copies_to_host", "memsets", "leaks", or the calls
+---of a function such as "cudaFree".
 ---@param name string such as "atomics", "shuffles", "copies_to_host" or "cudaFree"
 ---@param given fplab.GoalFields with a `label`
 ---@return fplab.Goal

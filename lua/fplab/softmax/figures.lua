@@ -1,4 +1,4 @@
--- What the result of a softmax has beside its verdict. docs/lesson-kernels.md lists the fields.
+-- What the result of a softmax has beside its verdict. lua/fplab/gpu.lua lists the fields.
 local everyday = require "fplab.everyday"
 local language = require "fplab.language"
 local native = require "fplab.native.judge"

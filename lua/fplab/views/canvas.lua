@@ -54,6 +54,7 @@ function Pen:record(operation, ...)
   self.operations[#self.operations + 1] = operation
 end
 
+---Writes text. A number is printed as in prose, and a Chinese character takes two columns.
 ---@param x number
 ---@param y number
 ---@param text any
@@ -80,6 +81,7 @@ function Pen:box(x, y, width, height, style, title)
   Pen.record(self, box, "width", "height")
 end
 
+---A solid rectangle.
 ---@param x number
 ---@param y number
 ---@param width number
@@ -92,7 +94,7 @@ function Pen:fill(x, y, width, height, style, glyph)
   Pen.record(self, fill, "width", "height")
 end
 
----A line, in fine dots where it slopes.
+---A line, in fine dots where it slopes. Level and upright lines join where they meet.
 ---@param x number
 ---@param y number
 ---@param to_x number
@@ -120,7 +122,9 @@ local views = {}
 ---@class fplab.CanvasView: fplab.Captioned
 ---@field width integer
 ---@field height integer
----@field frames? integer how long the animation is; the last frame stays
+---How long the animation is. About 14 frames play a second, and the last one stays. They play again
+---in a later stage only if the picture has changed.
+---@field frames? integer
 ---@field draw fun(c: fplab.Pen, frame: integer) called for each frame, from 1
 
 ---A picture that the lesson draws, cell by cell.

@@ -38,16 +38,17 @@ local cells, numbers = view.each(cell_of), view.each(number_of)
 ---@class fplab.Column
 ---@field [1]? string its title
 ---@field title? string
----@field align? "left"|"right"|"centre"|"point"
+---@field align? "left"|"right"|"centre"|"point" "left" unless given; "point" lines up decimal points
 ---@field style? string
 
 ---@class fplab.TableView: fplab.Captioned
 ---@field columns? (string|fplab.Column)[]
 ---@field rows fplab.Cell[][]
----@field mark? integer the row to point at; 0 for none just now
----@field scroll? boolean scroll when the rows do not fit
+---@field mark? integer the row to point at; with 0 there is none, but its margin is kept
+---@field scroll? boolean ↑ and ↓ scroll the rows that do not fit
 
----Rows and columns. A cell that does not fit wraps, and loses no digit.
+---Rows and columns. A cell that does not fit wraps. A number carries on after a backslash, so no
+---digit is lost.
 ---@param given fplab.TableView
 ---@return fplab.View
 function charts.table(given)
@@ -61,7 +62,7 @@ end
 ---@field label fplab.Cell
 ---@field value? fplab.Quantity
 ---@field figures? fplab.Cell[] one for each column; the value, unless given
----@field pending? boolean not measured yet
+---@field pending? boolean not measured yet, so its track is empty
 ---@field note? string
 ---@field style? string
 
@@ -70,8 +71,8 @@ end
 ---@field measure? string what the length of a bar means
 ---@field columns? string[] titles of the figures
 ---@field limit? {value: fplab.Quantity, label?: string} a line across the bars
----@field max? fplab.Quantity the value of a full bar
----@field log? boolean
+---@field max? fplab.Quantity the value of a full bar; a longer one ends in ▶
+---@field log? boolean use a log scale
 
 ---Horizontal bars, with columns of figures beside them.
 ---@param given fplab.BarsView
@@ -96,15 +97,17 @@ end
 ---@field y fplab.Quantity[]
 ---@field x? fplab.Quantity[] 1, 2, 3 and so on, unless given
 ---@field label? string
----@field draw? "line"|"points"|"steps"
+---@field draw? "line"|"points"|"steps" "line" unless given
 ---@field style? string
 
 ---@class fplab.Axis
 ---@field label? string
----@field log? boolean|2|10
+---@field log? boolean|2|10 true for a log scale, or 2 for powers of two
 ---@field min? fplab.Quantity
 ---@field max? fplab.Quantity
 
+---A line that − and +, the arrows or a click move from point to point. The legend gives the values
+---there, each after a ≈ when six digits are not all of it.
 ---@class fplab.Marker
 ---@field x fplab.Quantity
 ---@field label? string shown in place of the values at the marker
@@ -123,7 +126,8 @@ local function axis_of(axis)
   return view.convert(axis, { min = number_of, max = number_of })
 end
 
----Lines and points against two axes.
+---Lines and points against two axes. Infinities, NaNs and, on a log axis, values at or below zero
+---are left out, and the plot says how many there were.
 ---@param given fplab.PlotView
 ---@return fplab.View
 function charts.plot(given)
@@ -169,13 +173,15 @@ function charts.text(given)
   return view.new("text", shape.named(given, "text"))
 end
 
+---The views go through their stages together. A key goes to the first view that wants it, starting
+---from the one that was last clicked.
 ---@class fplab.GroupView: fplab.Captioned
 ---@field [integer] fplab.View|string|false Markdown is a text view, and `false` is left out
 ---@field views? (fplab.View|string|false)[] in place of the items
 ---@field gap? integer rows or columns between the views
 
 ---@class fplab.BesideView: fplab.GroupView
----@field widths? number[] each view's share of the width
+---@field widths? number[] each view's share of the width; equal, unless given
 
 ---@param kind string
 ---@param given fplab.GroupView
@@ -197,7 +203,7 @@ local function group(kind, given)
   return made
 end
 
----Views one under another.
+---Views one under another. Spare rows are shared among those that can use them.
 ---@param given fplab.GroupView
 ---@return fplab.View
 function charts.stack(given)

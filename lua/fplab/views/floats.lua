@@ -8,6 +8,8 @@ local views = {}
 
 ---@alias fplab.Operand fplab.Float|string
 
+---A picture takes the format and the rounding from its floats. `rounding`, `saturate` and `ftz`
+---override a float's own. The heights given below are at 76 columns.
 ---@class fplab.FloatOptions: fplab.Captioned
 ---@field format? string for numbers given in quotes; fp32 if absent
 ---@field rounding? string overrides the floats' own mode
@@ -19,7 +21,7 @@ local views = {}
 ---@field names? string[] of the operands, up to 5 characters each
 ---@field from? string the first stage to show
 ---@field to? string the last stage to show
----@field stage? string show this stage alone
+---@field stage? string show this stage alone, without the line of stage names
 ---@field explain? boolean false leaves out the caption
 
 ---@param kind string
@@ -63,13 +65,13 @@ end
 ---@class fplab.BitsOptions: fplab.FloatOptions
 ---@field [1]? fplab.Operand
 ---@field value? fplab.Operand the same as the list item
----@field input? string the input that flipping a bit changes
----@field hide? boolean show the bits alone
----@field brief? boolean show the bits and the value alone
----@field large? boolean draw the bits large if there is room
+---@field input? string the input that changes when a bit is flipped or typed, or with ↑ and ↓
+---@field hide? boolean show the bits alone, in 3 rows
+---@field brief? boolean show the bits and the value alone, in 4 rows
+---@field large? boolean draw the bits large if there is room, as when hidden or presenting
 ---@field error? boolean false leaves out the error
 
----The bit editor: a float's fields, exact value and error.
+---The bit editor: a float's fields, exact value and error, in 9 rows.
 ---@param given fplab.BitsOptions|fplab.Operand
 ---@return fplab.View
 function views.bits(given)
@@ -78,9 +80,10 @@ end
 
 ---@class fplab.FormatsOptions: fplab.FloatOptions
 ---@field [1] fplab.Operand
----@field formats? string[]|"all"
+---@field formats? string[]|"all" at most 32 names
 
----One number in many formats.
+---One number in many formats, with a row for each. A typed number is rounded afresh for each
+---format, and a computed one is converted.
 ---@param given fplab.FormatsOptions|fplab.Operand
 ---@return fplab.View
 function views.formats(given)
@@ -90,7 +93,7 @@ end
 ---@class fplab.ConversionOptions: fplab.TraceOptions
 ---@field [1] fplab.Operand
 
----From decimal to binary. The stages are scale, double, repeat and round.
+---From decimal to binary, in 9 rows. The stages are scale, double, repeat and round.
 ---@param given fplab.ConversionOptions|fplab.Operand
 ---@return fplab.View
 function views.conversion(given)
@@ -103,7 +106,7 @@ end
 ---@field modes? boolean list the rounding modes under the float that each chooses
 ---@field explain? boolean false leaves out the caption
 
----An exact result between the floats on either side of it.
+---An exact result between the floats on either side of it, in 7 to 11 rows.
 ---@param given fplab.NeighboursOptions|fplab.Operand
 ---@return fplab.View
 function views.neighbours(given)
@@ -113,11 +116,12 @@ end
 ---@class fplab.NumberLineOptions: fplab.FloatOptions
 ---@field [integer] fplab.Operand none, one number, or the operands
 ---@field operation? "+"|"-"|"*"|"/"|"sqrt"|"fma"|"pow"|"exp"|"log"|string
----@field from? fplab.Operand|number
----@field to? fplab.Operand|number
----@field input? string the input that choosing a float changes
+---@field from? fplab.Operand|number the left end
+---@field to? fplab.Operand|number the right end
+---@field input? string the input that changes when ↑, ↓ or a click chooses a float
 
----A format's floats on a line that can be zoomed.
+---A format's floats on a line that + and - zoom, in 3 to 5 rows. It spans a few floats on each side
+---of its number, or with no number runs from zero to the largest float.
 ---@param given fplab.NumberLineOptions|fplab.Operand
 ---@return fplab.View
 function views.number_line(given)
@@ -126,9 +130,9 @@ end
 
 ---@class fplab.AdditionOptions: fplab.TraceOptions
 ---@field subtract? boolean work out a − b
----@field guard? boolean false switches G, R and S off
+---@field guard? boolean false leaves out the guard, round and sticky bits, and says what they would give
 
----Addition. The stages are unpack, align, add, normalise and round.
+---Addition, in 9 to 13 rows. The stages are unpack, align, add, normalise and round.
 ---@param a fplab.Operand
 ---@param b fplab.Operand
 ---@param options? fplab.AdditionOptions
@@ -161,7 +165,9 @@ end
 ---@field variables? table<string, fplab.Operand>
 ---@field leaves? boolean false shows only the operations
 
----An expression's tree, with each node's value and error.
+---An expression's tree, with a row for each node. It gives the error of the node's own rounding,
+---and the error so far, which includes earlier roundings. ↑ and ↓ select a node, and Enter opens
+---its working. The expression is read as lab.calc reads it.
 ---@param given fplab.TreeOptions|string
 ---@return fplab.View
 function views.tree(given)
@@ -172,7 +178,8 @@ end
 ---@field values fplab.Operand[] up to 64
 ---@field scheme? "mxfp8"|"mxfp8-e5m2"|"mxfp6"|"mxfp6-e3m2"|"mxfp4"|"nvfp4"
 
----Values that share a scale, before and after.
+---Values that share a scale, before and after; 32 of them take 10 rows. The scheme is "mxfp4"
+---unless given.
 ---@param given fplab.BlockOptions
 ---@return fplab.View
 function views.block(given)

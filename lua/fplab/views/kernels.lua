@@ -7,7 +7,8 @@ local view = require "fplab.views.view"
 ---@class fplab.KernelViews
 local kernels = {}
 
----A line's number, or text that the line holds.
+---A line's number, or text that the line holds. Text survives edits to the kernel, and is an error
+---once it is gone.
 ---@alias fplab.Place integer|string
 
 ---@param given any text, or anything that has a `source`, such as a run
@@ -39,14 +40,16 @@ end
 ---@class fplab.CodeView: fplab.Captioned
 ---@field [1]? string|table the source, or a kernel or run that has one
 ---@field source? string|table in place of the first item
----@field language? "cuda"|"c"|"ptx"|"text"
----@field from? fplab.Place
----@field to? fplab.Place
----@field around? boolean fill spare rows with the rest of the function, dimmed
----@field marks? (fplab.Place|fplab.Mark)[]
+---@field language? "cuda"|"c"|"ptx"|"text" "cuda" unless given; "ptx" shows a kernel's PTX
+---@field from? fplab.Place the first line to show
+---@field to? fplab.Place the last line to show
+---Fills spare rows with the rest of the function, dimmed. Leave it out where that would give an
+---answer away.
+---@field around? boolean
+---@field marks? (fplab.Place|fplab.Mark)[] lines to point at
 ---@field numbers? boolean false hides the line numbers
 
----Highlighted source, which scrolls when it does not fit.
+---Highlighted source. Long lines wrap, and ↑ and ↓ scroll it when it does not fit.
 ---@param given string|fplab.CodeView
 ---@return fplab.View
 function kernels.code(given)
@@ -68,7 +71,7 @@ end
 ---@field to? fplab.Place on each side
 ---@field context? integer equal lines kept beside a difference; as many as fit, unless given
 
----Two sources side by side, with the lines that differ marked.
+---Two sources side by side. Lines that differ in more than indentation are marked − and +.
 ---@param given fplab.DiffView
 ---@return fplab.View
 function kernels.diff(given)
@@ -122,14 +125,30 @@ end
 ---@class fplab.LanesView: fplab.Captioned
 ---@field [1]? table a run that was launched with `trace`
 ---@field run? table in place of the first item
----@field from? fplab.Place
+---@field from? fplab.Place the first source line to show; by default, the lines are those that the warp ran
 ---@field to? fplab.Place
----@field at? integer|"race"|"fault"|"end" the move to open at
+---The move to open at. "fault" is the first finding of any kind. A handout shows the race, unless
+---this is given.
+---@field at? integer|"race"|"fault"|"end"
 ---@field arrays? string[] the shared arrays to show; all that the warp touches, unless given
 ---@field input? string the `lab.state {}` that holds the script, to make the student the scheduler
 ---@field script? integer[] that input's value
 
----One warp, a move at a time: where each lane stands, its value, and shared memory.
+---One warp, a move at a time. Each lane is a dot, level with the line that it runs next. Below are
+---each lane's latest value, the shared arrays and a legend. A tall terminal also lists the latest
+---moves. A short one leaves out the lanes' values, and then the arrays that were touched longest
+---ago. A value with more digits than its cell is rounded, and the heading then has a ≈.
+---- ↓ or `n` goes one move forward, and ↑ or `b` goes back. Home and End go to the ends.
+---- `x` runs to the first race, then to each later finding, then to the end. `X` goes back.
+---- `p` shows the PTX, and `{` and `}` scroll code that does not fit.
+---- `v` switches between the lanes' values and the arrays, where only one fits.
+---
+---With `input`, the student is the scheduler. The view adds each choice of lanes to that state, and
+---the step must launch again with it as the trace's `script`.
+---- Enter moves the chosen lanes, shown as ◉, through one line.
+---- `s` chooses the lower half of them, `o` the others, and `a` all.
+---- ↑ and ↓ choose another group, and a click adds or drops a lane.
+---- `u` undoes one choice, and `c` undoes all.
 ---@param given table|fplab.LanesView
 ---@return fplab.View
 function kernels.lanes(given)

@@ -10,6 +10,11 @@ local view = {}
 ---@field kind string
 ---@field place? string the file and line that made it
 
+---Every view fits itself to the room that it has, and reads the same with no colour and in ASCII.
+---Rows, lines and places count from 1.
+---A `style` is one role and any attributes, as in "good bold". The roles are plain, dim, rule,
+---accent, good, bad, warn, code, keyword, sign, exponent, fraction, extra, and series1 to series4.
+---The attributes are bold, italic, underline and reverse.
 ---@class fplab.Captioned
 ---@field title? string shown above
 ---@field caption? string shown below
