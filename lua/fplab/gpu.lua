@@ -9,12 +9,12 @@ local tr = require("fplab.language").translate
 local gpu = {}
 
 ---One of these:
----- The name of a course kernel, under kernels/cuda or beside a built-in lesson, such as "tree" or
+---* The name of a course kernel, under kernels/cuda or beside a built-in lesson, such as "tree" or
 ---  "experiments/fma". It needs no compiler.
----- A .cu file in the lesson's folder, which is compiled once.
----- A .ptx file there, made by `nvcc -ptx -lineinfo -arch=compute_75`. It needs no compiler, and a
+---* A .cu file in the lesson's folder, which is compiled once.
+---* A .ptx file there, made by `nvcc -ptx -lineinfo -arch=compute_75`. It needs no compiler, and a
 ---  .cu file of the same name is shown as its source.
----- `v.kernel`, in a step with `ask.kernel`.
+---* `v.kernel`, in a step with `ask.kernel`.
 ---
 ---A name may end with an entry, as in "fma:fused".
 ---@alias fplab.Kernel string|{ file: string, own_copy?: boolean, revision?: any, text?: string }|{ problem: string, part: string }
@@ -286,8 +286,8 @@ end
 ---@class fplab.SoftmaxFields: fplab.Placement
 ---@field n? integer a row's length; the default is that of `fplab softmax`
 ---@field rows? integer
----A list or a lab.buffer, whose `count` may be left to `rows` and `n`. The default is drawn from 0,
----0.1, … 9.9.
+---A list or a lab.buffer, whose `count` may be left to `rows` and `n`. The default is drawn from
+---0, 0.1, … 9.9.
 ---@field input? (number|userdata)[]|fplab.Argument
 ---Also tries the judge's own inputs. It is true unless a built-in kernel is given an `input`.
 ---@field varied? boolean

@@ -12,14 +12,14 @@ local TEXT_LIMIT = 20000
 local QUANTITIES = { duration = native.duration, bytes = native.bytes }
 
 ---Markdown with holes, or a function that chooses it. Common indentation is removed.
----- `{x}`, `{run.label}` and `{list.2}` show a value, a field and an item. A boolean is on or off.
+---* `{x}`, `{run.label}` and `{list.2}` show a value, a field and an item. A boolean is on or off.
 ---  A name may have letters of any script.
----- `{x:exact}`, `{x:3}` and the like use the styles of a number's `show` method.
----- `{n:,}` puts digits in groups of three.
----- `{t:duration}` shows microseconds as 5.10 µs or 1.20 s, and `{n:bytes}` shows bytes as 48 KiB.
----- `{t:%.1f}` uses a pattern of `string.format`.
----- `{phrase:markdown}` reads a string as Markdown. Otherwise a hole's value is plain text.
----- `{{x}}` shows `{x}` itself.
+---* `{x:exact}`, `{x:3}` and the like use the styles of a number's `show` method.
+---* `{n:,}` puts digits in groups of three.
+---* `{t:duration}` shows microseconds as 5.10 µs or 1.20 s, and `{n:bytes}` shows bytes as 48 KiB.
+---* `{t:%.1f}` uses a pattern of `string.format`.
+---* `{phrase:markdown}` reads a string as Markdown. Otherwise a hole's value is plain text.
+---* `{{x}}` shows `{x}` itself.
 ---
 ---Words between `<screen>` and `</screen>` are left out of handouts, and words between `<paper>`
 ---and `</paper>` appear only there.

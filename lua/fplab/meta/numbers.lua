@@ -5,8 +5,8 @@
 ---error, unless it comes through lab.double.
 ---@alias fplab.Numeric string|number|fplab.Float|fplab.Exact
 
----A mode ("rne", "rna", "rtz", "rup", "rdn" or the stochastic "sr"), alone or with options. With {
----mode = "sr", seed = 1 } each result carries a new seed, so a loop draws afresh, and a lesson
+---A mode ("rne", "rna", "rtz", "rup", "rdn" or the stochastic "sr"), alone or with options. With
+---{ mode = "sr", seed = 1 } each result carries a new seed, so a loop draws afresh, and a lesson
 ---gives the same numbers every time.
 ---@alias fplab.Rounding string|{ mode: string?, saturate: boolean?, ftz: boolean?, seed: integer? }
 
@@ -23,11 +23,11 @@
 ---With no style, a float shows its exact value if that has at most seven digits, and otherwise the
 ---shortest text that reads back as it. An exact number shows up to 20 digits. A rounded figure
 ---takes an exponent rather than end in zeros, as in 1.1e13. For 0.1 in fp16:
----- "shortest" gives 0.1, and "exact" gives 0.0999755859375.
----- "4" gives that many significant digits: 0.09998.
----- "bits" gives 0x2e66, "hex" gives 0x1.998p-4, and "binary" gives 0 01011 1001100110.
----- "power" gives 1.100110011₂ × 2⁻⁴.
----- For its relative error, "percent" gives 0.0244%, and "percent2" gives 0.024%.
+---* "shortest" gives 0.1, and "exact" gives 0.0999755859375.
+---* "4" gives that many significant digits: 0.09998.
+---* "bits" gives 0x2e66, "hex" gives 0x1.998p-4, and "binary" gives 0 01011 1001100110.
+---* "power" gives 1.100110011₂ × 2⁻⁴.
+---* For its relative error, "percent" gives 0.0244%, and "percent2" gives 0.024%.
 ---@field show fun(self: fplab.Real, style: string|integer|nil): string
 
 ---@class fplab.Fields

@@ -46,8 +46,8 @@ local tr = require("fplab.language").translate
 ---@class fplab.Problem
 ---@field title string
 ---@field statement string Markdown
----The C declaration of what the student writes: a `__global__` kernel, `void solve(...)` or `int
----main()`. A `const` pointer is an input, which must not be changed. Any other pointer is an
+---The C declaration of what the student writes: a `__global__` kernel, `void solve(...)` or
+---`int main()`. A `const` pointer is an input, which must not be changed. Any other pointer is an
 ---output, which starts as poison unless `in_place` lists it.
 ---Arrays may hold floats, doubles, halves, bf16 or integers, and an array of `float2` counts as
 ---floats. An fp8 or fp4 array is bytes: use `lab.float(value, "e4m3"):bits()`.
@@ -65,12 +65,12 @@ local tr = require("fplab.language").translate
 ---@field defaults? table<string, any> for what a case leaves out
 ---@field cases (fplab.Case|fplab.Case[])[]
 ---Gives a table with an item for each output, which is one of these:
----- A function of the index, from 0, that returns the value, or `false` to accept any. A second
+---* A function of the index, from 0, that returns the value, or `false` to accept any. A second
 ---  result is the scale, which by default is the value's size. Where terms can cancel, return the
 ---  sum of their sizes.
----- A number, which is expected everywhere, or a list of the values in order.
----- What lab.expect.softmax gives.
----- `false`, for an array that is only room to work in.
+---* A number, which is expected everywhere, or a list of the values in order.
+---* What lab.expect.softmax gives.
+---* `false`, for an array that is only room to work in.
 ---
 ---The item `printed` is the text expected from printf, in which blank lines and spacing do not
 ---count. The item `status` is the exit status expected from `main`, in place of 0.

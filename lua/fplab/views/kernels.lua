@@ -138,17 +138,17 @@ end
 ---each lane's latest value, the shared arrays and a legend. A tall terminal also lists the latest
 ---moves. A short one leaves out the lanes' values, and then the arrays that were touched longest
 ---ago. A value with more digits than its cell is rounded, and the heading then has a ≈.
----- ↓ or `n` goes one move forward, and ↑ or `b` goes back. Home and End go to the ends.
----- `x` runs to the first race, then to each later finding, then to the end. `X` goes back.
----- `p` shows the PTX, and `{` and `}` scroll code that does not fit.
----- `v` switches between the lanes' values and the arrays, where only one fits.
+---* ↓ or `n` goes one move forward, and ↑ or `b` goes back. Home and End go to the ends.
+---* `x` runs to the first race, then to each later finding, then to the end. `X` goes back.
+---* `p` shows the PTX, and `{` and `}` scroll code that does not fit.
+---* `v` switches between the lanes' values and the arrays, where only one fits.
 ---
 ---With `input`, the student is the scheduler. The view adds each choice of lanes to that state, and
 ---the step must launch again with it as the trace's `script`.
----- Enter moves the chosen lanes, shown as ◉, through one line.
----- `s` chooses the lower half of them, `o` the others, and `a` all.
----- ↑ and ↓ choose another group, and a click adds or drops a lane.
----- `u` undoes one choice, and `c` undoes all.
+---* Enter moves the chosen lanes, shown as ◉, through one line.
+---* `s` chooses the lower half of them, `o` the others, and `a` all.
+---* ↑ and ↓ choose another group, and a click adds or drops a lane.
+---* `u` undoes one choice, and `c` undoes all.
 ---@param given table|fplab.LanesView
 ---@return fplab.View
 function kernels.lanes(given)
