@@ -71,7 +71,7 @@ local gpu = {}
 ---in "ns::sum<256>".
 ---@field entry? string
 ---@field grid? integer|integer[] a number, or a list of up to three; in lab.launch, 1 unless given
----@field block? integer|integer[] likewise
+---@field block? integer|integer[] the threads of a block, given as `grid` is
 ---@field shared? integer bytes of dynamic shared memory
 ---@field device? "auto"|"gpu"|"sim" "auto" unless given; "gpu" fails where there is none
 ---The default, "independent", is Volta's rules. "lockstep" is Pascal's, on either device.
@@ -84,8 +84,8 @@ local gpu = {}
 ---after 60 s with no progress.
 ---@field timeout? number
 ---@field trace? fplab.TraceRequest records one warp on the simulator, for lab.view.lanes
----With false, the compiler fuses no product with a sum. For this flag and the next two, a course
----kernel has the variants that its source lists, and any other needs a compiler.
+---With false, the compiler fuses no product with a sum. For this, `ftz` and `fast_math`, a
+---course kernel has the variants that its source lists, and any other needs a compiler.
 ---@field fmad? boolean
 ---@field ftz? boolean true treats subnormal floats as zero
 ---@field fast_math? boolean true is nvcc's --use_fast_math
@@ -138,11 +138,11 @@ end
 ---@field fill? fplab.Fill what follows the listed values; the fields below also choose it
 ---@field value? number|userdata of a "constant" fill; 0 unless given
 ---@field start? number of a "range"; 0 unless given
----@field step? number 1 unless given
+---@field step? number of a "range"; 1 unless given
 ---@field low? number of a "uniform" fill; 0 unless given
----@field high? number 1 unless given; integers include both ends
+---@field high? number of a "uniform" fill; 1 unless given, and integers include both ends
 ---@field mean? number of a "normal" fill
----@field deviation? number
+---@field deviation? number of a "normal" fill
 ---@field seed? integer of a random fill, which is the same on both devices; 1 unless given
 
 ---An array for a kernel, from a list or a generator.
@@ -305,9 +305,9 @@ end
 ---@field wrong integer how many values are wrong
 ---@field wrong_rows integer how many rows have a wrong value
 ---@field undefined_rows integer how many rows have no softmax
----@field inputs number[] the start of the first row
----@field values number[] its outputs
----@field expected number[] their reference
+---@field inputs number[] the start of the first row's inputs
+---@field values number[] the start of the first row's outputs
+---@field expected number[] the reference for `values`
 ---@field sum number of the first row's outputs
 ---@field largest number the largest true output
 ---@field race_check? { rows: integer, n: integer } the shape that was checked for races
@@ -315,8 +315,8 @@ end
 ---With `compare`, what the fp32 loop on the CPU gave.
 ---@field cpu? { values: number[], max_rel_error: number, max_abs_error: number, sum: number, correct: boolean, time_us: number }
 ---@field end_to_end_us? number with `compare`, on a GPU: the time with both copies
----@field queue_us? number likewise: a host clock around the launch call alone
----@field start_us? number likewise: starting the driver
+---@field queue_us? number with `compare`, on a GPU: the host's time for the launch call alone
+---@field start_us? number with `compare`, on a GPU: the time to start the driver
 
 ---Runs a softmax kernel and judges it.
 ---@param given fplab.SoftmaxFields

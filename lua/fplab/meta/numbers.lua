@@ -57,7 +57,7 @@
 ---@field typed fun(self: fplab.Float): fplab.Exact the value of the text it was made from, or else its own
 ---The distance from `truth` in ULPs, which is never negative. By default `truth` is `typed()`.
 ---@field error_ulp fun(self: fplab.Float, truth: fplab.Numeric?): number
----The same distance, divided by `truth`.
+---The distance from `truth`, divided by `truth`. By default that is `typed()`.
 ---@field relative_error fun(self: fplab.Float, truth: fplab.Numeric?): fplab.Exact
 ---Whether the format and the bits are equal: true of a NaN and itself, and false of 0 and −0.
 ---@field same fun(self: fplab.Float, other: fplab.Numeric): boolean

@@ -14,7 +14,7 @@ local charts = {}
 ---@field text? any in place of the first item
 ---@field style? string
 
----Text, a number, a float or an exact value, alone or with a style.
+---Text, a number, or anything else that `tostring` takes, alone or with a style.
 ---@alias fplab.Cell any|fplab.StyledCell
 
 ---@param cell fplab.Cell
