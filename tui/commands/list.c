@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { NAME_WIDTH = 17, TITLE_COLUMN = NAME_WIDTH + 8, TITLE_WIDTH = 36 };
+enum { NAME_WIDTH = 20, TITLE_COLUMN = NAME_WIDTH + 8, TITLE_WIDTH = 32 };
 
 static MarkLook look_of(const Study *study, int lesson, int step) {
     const LessonOutline *outline = course_outline(study->course, lesson);
