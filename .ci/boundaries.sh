@@ -31,7 +31,7 @@ forbid "error_reason and error_signal_name give these in the reader's language" 
 
 for entry in *; do
   case $entry in
-  Makefile | README.md | CHANGELOG.md | assets | build | docs | kernels | lessons | lua | tests | tui) ;;
+  Makefile | README*.md | CHANGELOG.md | assets | build | docs | kernels | lessons | lua | tests | tui) ;;
   *) echo "$entry does not belong at the top level" && status=1 ;;
   esac
 done

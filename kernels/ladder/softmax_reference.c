@@ -1,3 +1,15 @@
+// The tolerance is relative, because in a row of a million, all zeros would pass an absolute one.
+// With u = 2⁻²⁴, n values whose maximum is m, and an input that lies d below it, an accurate output
+// is within (64 + 4d + 2|m| + 4 ln n + min(n − 1, 16 √n)) · u. The terms allow for these things:
+//
+// - 4d: rounding x − m moves the exponent by up to d·u, and so the result by that share. __expf
+//   adds up to 1.17d ULP, and a ULP is at most 2u. That is 3.4d in all.
+// - 2|m|: a kernel that uses exp2f rounds x · log₂e and m · log₂e before it subtracts.
+// - 4 ln n: the sum's terms have the same error. Weighted by their size, d averages at most ln n.
+// - 64: expf has 2 ULP above and below the line, a fast division has 2, and ten merges of partial
+//   sums each rescale by an expf and a product. That is 4 + 4 + 4 + 50.
+// - The last: adding n positive terms in any order errs by at most (n − 1)·u, but usually by about
+//   √n·u. It is a judgement and not a bound, since one long running total can lose more.
 #include "kernels/ladder/softmax_reference.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-// What a softmax's output should be, in fp64, and how near a kernel must come. docs/student/cuda.md
+// What a softmax's output should be, in fp64, and how near a kernel must come. The source file
 // derives the tolerance. It is in C since the benchmark checks up to 2²⁸ values.
 #pragma once
 

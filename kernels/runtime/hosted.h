@@ -52,7 +52,7 @@ typedef struct {
 
 // Something worth knowing that is not a fault, such as a leak.
 typedef struct {
-    const char *kind; // "leak", "never-written", or another of those in docs/student/cuda.md
+    const char *kind; // such as "leak", "never-written" or "failed-call"
     const char *message;
     LIST(SimPlace) places;
 } HostedNote;
