@@ -61,12 +61,18 @@ function pictures.rounds(v)
   }
 end
 
+---A vector is mathematics, so it has the same comma in every language.
+---@param values any[]
+---@return string
+local function vector(values)
+  return ("%s, %s"):format(lab.show(values[1]), lab.show(values[2]))
+end
+
 ---@param run own_softmax.Attention
 ---@return fplab.View
 function pictures.attention(run)
   local rows = lab.list(#run.values, function(index)
-    local key, weight =
-      lab.join { run.keys[2 * index - 1], run.keys[2 * index] }, run.weights[index]
+    local key, weight = vector { run.keys[2 * index - 1], run.keys[2 * index] }, run.weights[index]
     return {
       label = tr("key ({key})", { key = key }),
       value = weight,
@@ -79,7 +85,7 @@ function pictures.attention(run)
     rows = rows,
     caption = tr(
       "The query is ({query}), and the result is {result:%.1f}. It ran on the simulator.",
-      { query = lab.join(run.query), result = run.result }
+      { query = vector(run.query), result = run.result }
     ),
   }
 end
