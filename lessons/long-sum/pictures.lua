@@ -63,7 +63,8 @@ end
 ---@param stage string
 ---@return fplab.View
 function pictures.adding_b(total, b, stage)
-  return lab.view.addition(total, b, { stage = stage, explain = false, names = { "total", "b" } })
+  local names = { tr "total", "b" }
+  return lab.view.addition(total, b, { stage = stage, explain = false, names = names })
 end
 
 ---@param v fplab.Values

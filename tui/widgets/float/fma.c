@@ -44,7 +44,8 @@ static int shared_exponent(const ProductSteps *steps) {
 static char *describe(FloatResult result, const Exact *exact) {
     g_autofree char *value = phrase_result(result, VALUE_WIDTH);
     g_autofree char *ulps = phrase_error(result.value, exact);
-    return *ulps ? g_strdup_printf("%s (%s)", value, ulps) : g_strdup(value);
+    // Translators: a result, and then its error.
+    return *ulps ? g_strdup_printf(_("%s (%s)"), value, ulps) : g_strdup(value);
 }
 
 static void explain(Working *working, FloatResult product, FloatResult separate) {
