@@ -37,7 +37,8 @@ char *wording_topics_of(const Practice *practice, int lesson) {
     g_autoptr(GPtrArray) topics = practice_topics_of(practice, lesson);
     GString *titles = g_string_new(NULL);
     for (guint i = 0; i < topics->len; i++)
-        g_string_append_printf(titles, "%s**%s**", i > 0 ? ", " : "",
+        g_string_append_printf(titles, "%s**%s**",
+                               i > 0 ? C_("between the items of a list", ", ") : "",
                                ((const Topic *)topics->pdata[i])->outline->title);
     return g_string_free(titles, false);
 }

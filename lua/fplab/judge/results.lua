@@ -9,7 +9,7 @@ local schema = require "fplab.schema"
 local shape = require "fplab.shape"
 local signature = require "fplab.problem.signature"
 
-local tr, plural = language.translate, language.plural
+local tr, translate_as, plural = language.translate, language.translate_as, language.plural
 
 local results = {}
 
@@ -59,8 +59,9 @@ local function reason_for(array, found)
   local first = found.first_wrong[1]
   local values = shape.merged(example(array, first), found, { name = array.name })
   if found.compared == 1 then
-    return first.unwritten and tr("{place} was never written.", values)
-      or tr("{place} is {actual}, and should be {expected}.", values)
+    -- Without a context, these would share the translation of the plural sentences below.
+    return first.unwritten and translate_as("the only value", "{place} was never written.", values)
+      or translate_as("the only value", "{place} is {actual}, and should be {expected}.", values)
   elseif found.unwritten == found.wrong then
     return plural(
       found.wrong,

@@ -85,7 +85,7 @@ static void add_counts(GArray *lines, const SimCounts *counts) {
     list_count(list, counts->divergent_branches,
                PLURAL("%s divergent branch", "%s divergent branches", counts->divergent_branches));
     g_auto(GStrv) items = g_strv_builder_end(list);
-    g_autofree char *text = g_strjoinv(", ", items);
+    g_autofree char *text = g_strjoinv(C_("between the items of a list", ", "), items);
     add_given(lines, _("counts"), STYLE_PLAIN, text);
 }
 
