@@ -21,6 +21,7 @@ local tr = require("fplab.language").translate
 ---@field answer string|fun(v: fplab.Values): any the name of a value, or a function that gives it
 ---@field within? number the relative error that is still right
 ---@field mistakes? fplab.Mistakes
+---@field fair_guesses? string[] keys of `mistakes` that the student could not rule out; they are not counted
 
 ---@class fplab.BitsQuestion: fplab.AnyQuestion
 ---@field answer string|fun(v: fplab.Values): fplab.Float
@@ -30,6 +31,7 @@ local tr = require("fplab.language").translate
 ---@field [1] fplab.Text
 ---@field right? boolean|fun(v: fplab.Values): boolean
 ---@field why? fplab.Text
+---@field fair_guess? boolean the student could not rule it out, so choosing it is not counted
 
 ---@class fplab.ChoiceQuestion: fplab.AnyQuestion
 ---@field [integer] fplab.Option
@@ -38,6 +40,7 @@ local tr = require("fplab.language").translate
 ---@field reached fun(v: fplab.Values): boolean
 ---@field solution table<string, any>|fun(v: fplab.Values): table<string, any> inputs that reach it
 ---@field mistakes? fplab.Mistake[]
+---@field why? fplab.Text the reply to inputs that are handed in, where none of `mistakes` applies
 
 ---@class fplab.Candidate: fplab.Option
 ---@field kernel string
@@ -101,11 +104,13 @@ end
 local function check_options(what, options, kernel)
   local any_right = false
   for _, option in ipairs(options) do
-    schema.check(
-      what,
-      option,
-      { TEXT, right = "boolean|function?", why = MAYBE_TEXT, kernel = kernel }
-    )
+    schema.check(what, option, {
+      TEXT,
+      right = "boolean|function?",
+      why = MAYBE_TEXT,
+      kernel = kernel,
+      fair_guess = "boolean?",
+    })
     any_right = any_right or option.right
   end
   if not any_right then
@@ -118,7 +123,14 @@ end
 ---@param given fplab.NumberQuestion
 ---@return fplab.Question
 function ask.number(given)
-  return question("number", given, { answer = TEXT, within = "number?", mistakes = "table?" })
+  local fields = { answer = TEXT, within = "number?", mistakes = "table?", fair_guesses = "table?" }
+  local made = question("number", given, fields)
+  for _, key in ipairs(schema.check("`fair_guesses`", made.fair_guesses or {}, { "string?" })) do
+    if not (made.mistakes or {})[key] then
+      schema.fail(tr 'the fair guess "{key}" needs a reply in `mistakes`', { key = key })
+    end
+  end
+  return made
 end
 
 ---The student sets a float's bits.
@@ -144,7 +156,7 @@ function ask.goal(given)
   return question(
     "goal",
     given,
-    { reached = "function", solution = "table|function", mistakes = "table?" }
+    { reached = "function", solution = "table|function", mistakes = "table?", why = MAYBE_TEXT }
   )
 end
 

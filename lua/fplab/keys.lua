@@ -15,6 +15,7 @@ local tr = require("fplab.language").translate
 ---@field min? integer|fun(v: fplab.Values): integer a lab.integer's own, unless given
 ---@field max? integer|fun(v: fplab.Values): integer
 ---@field wrap? boolean go round from one bound to the other, and do not stop there
+---@field answer? boolean it is offered only once the answer is showing
 
 ---@class fplab.KeyMakers
 local make = {}
@@ -37,13 +38,15 @@ local STEPPING = {
   min = "integer|function?",
   max = "integer|function?",
   wrap = "boolean?",
+  answer = "boolean?",
 }
+local ACTING = { "string|function", answer = "boolean?" }
 
 ---@param given fplab.Key
 ---@return fplab.Key
 function make.key(given)
   local steps = type(given) == "table" and given[3] == nil and given.input ~= nil
-  local key = schema.check("lab.key", given, steps and STEPPING or { "string|function" })
+  local key = schema.check("lab.key", given, steps and STEPPING or ACTING)
   local acts = steps or type(key[3]) == "function"
   if type(key[1]) ~= "string" or type(key[2]) ~= "string" or not acts then
     error(
@@ -113,6 +116,17 @@ function keys.of(step)
     all[index] = key.input and with_function(key, step.inputs or {}) or key
   end
   return all
+end
+
+---The numbers of the keys that are offered only with the answer, if there are any.
+---@param step fplab.Step
+---@return integer[]?
+function keys.of_answer(step)
+  local numbers = {}
+  for index, key in ipairs(step.keys or {}) do
+    numbers[#numbers + 1] = key.answer and index or nil
+  end
+  return numbers[1] and numbers
 end
 
 return keys

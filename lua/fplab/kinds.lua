@@ -105,6 +105,19 @@ local function verdict(right)
   return right and "right" or "wrong"
 end
 
+---@param question fplab.Question
+---@param v fplab.Values
+---@param is fun(value: any): boolean whether the student's answer is this value
+---@return boolean
+local function is_fair_guess(question, v, is)
+  for _, key in ipairs(question.fair_guesses or {}) do
+    if is(mistaken_value(key, v)) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@type fplab.Poser
 local function pose_number(question, request, v, step)
   local answer = answer_of(question, v)
@@ -146,6 +159,7 @@ local function pose_number(question, request, v, step)
     posed.why = authors_reply(question, v, typed.value, is)
       or slips.in_number(answer, truncated_answer(step, v), v, is)
       or marking.direction(typed, answer)
+    posed.verdict = not is_fair_guess(question, v, is) and "wrong" or nil
   end
   return posed
 end
@@ -176,14 +190,11 @@ end
 ---@param _ fplab.Question
 ---@param request fplab.Request
 local function prepare_bits(_, request)
-  request.answer = request.inputs[BITS_INPUT]
-    or request.answer
-    or request.handed_in and "0x0"
-    or nil
+  request.answer = request.inputs[BITS_INPUT] or request.answer
   request.inputs[BITS_INPUT] = nil
 end
 
----Bits are set one at a time, so wrong ones get a reply only when they are handed in.
+---Bits are set one at a time, so they get a verdict only when they are handed in.
 ---@type fplab.Poser
 local function pose_bits(question, request, v, step)
   local answer = answer_of(question, v)
@@ -206,7 +217,10 @@ local function pose_bits(question, request, v, step)
   if not given then
     posed.why = tr "Give the bits in binary or hex, as in `0b0101` or `0x3c00`."
   elseif given:same(answer) or (given:class() == "nan" and answer:class() == "nan") then
-    posed.verdict = "right"
+    local judged = request.handed_in or request.trials or request.revealed or request.recalled
+    posed.verdict = judged and "right" or nil
+  elseif request.handed_in and not request.answer then
+    posed.why = tr "All the bits are still 0. Set some of them first."
   elseif request.handed_in or request.trials or (request.gave_up and request.missed) then
     posed.verdict = "wrong"
     posed.why = authors_reply(question, v, given, function(value)
@@ -240,11 +254,10 @@ end
 local function pose_goal(question, request, v, step)
   if not guard.resolve(question.reached, v) then
     local why, dead_end = authors_reply(question, v)
-    return {
-      verdict = request.handed_in and "wrong" or nil,
-      why = why or request.handed_in and tr "These inputs do not reach the goal." or nil,
-      start_again = dead_end or request.handed_in,
-    }
+    if request.handed_in and not why then
+      why = text.render(question.why, v) or tr "These inputs do not reach the goal."
+    end
+    return { verdict = request.handed_in and "wrong" or nil, why = why, start_again = dead_end }
   end
   local changed = {}
   for _, name in ipairs(inputs.names(step)) do

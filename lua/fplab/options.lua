@@ -50,7 +50,8 @@ function options.pose(list, request, v)
   posed.solution =
     option_with_reason(shown or error(tr "no option is right for these inputs", 0), v)
   posed.trials = request.trials and trials or nil
-  posed.verdict = chosen and (chosen == shown and "right" or "wrong")
+  posed.verdict = chosen
+    and (chosen == shown and "right" or not chosen.fair_guess and "wrong" or nil)
   if chosen and chosen ~= shown then
     posed.why = text.render(chosen.why, v) or tr "Not that one."
   elseif request.answer and not chosen then

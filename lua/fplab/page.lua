@@ -2,6 +2,7 @@
 local guard = require "fplab.guard"
 local inputs = require "fplab.inputs"
 local job = require "fplab.job"
+local keys = require "fplab.keys"
 local paper = require "fplab.paper"
 local questions = require "fplab.questions"
 local shape = require "fplab.shape"
@@ -19,6 +20,7 @@ local values = require "fplab.values"
 ---@field own_copy? table
 ---@field handed_in? boolean
 ---@field revealed boolean
+---@field recalled? boolean
 ---@field gave_up? boolean
 ---@field missed? string
 ---@field trials? boolean
@@ -44,6 +46,7 @@ local values = require "fplab.values"
 ---@field asked? {text: string, view: fplab.View?}
 ---@field view? fplab.View
 ---@field question? fplab.Posed
+---@field idle_keys? integer[]
 ---@field notes? string
 ---@field caption? string
 ---@field job? table
@@ -209,6 +212,7 @@ local function compose(step, request)
   if not request.cases then
     add_texts(step, request, v, made, not whole)
   end
+  made.idle_keys = not made.revealed and keys.of_answer(step) or nil
   made.job, made.failure = job.wanted, failure
   made.view = made.view or not request.cases and job.interim or nil
   return made

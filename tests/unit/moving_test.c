@@ -106,7 +106,7 @@ static void a_text_that_fails_beside_a_reached_goal_is_left_out(G_GNUC_UNUSED vo
 
 static void words_in_the_box_are_harmless(G_GNUC_UNUSED void **state) {
     g_autoptr(ScreenStack) stack = new_student(SAMPLER);
-    expect(stack, "", "esc q quit");
+    expect(stack, "", "esc then q quit");
     expect(stack, "quite space a space guess!?/ right right", "[quite a guess!?/ ");
     expect(stack, "enter", "Not counted:");
     expect_no(stack, "✗");
@@ -121,7 +121,7 @@ static void words_in_the_box_are_harmless(G_GNUC_UNUSED void **state) {
 
 static void a_click_on_the_bottom_line_is_a_command(G_GNUC_UNUSED void **state) {
     g_autoptr(ScreenStack) stack = new_student(SAMPLER);
-    expect(stack, "click:19,23", "First hint.");
+    expect(stack, "click:23,23", "First hint.");
 }
 
 static void full_width_keys_choose_and_reveal(G_GNUC_UNUSED void **state) {
@@ -132,12 +132,12 @@ static void full_width_keys_choose_and_reveal(G_GNUC_UNUSED void **state) {
 
 static void marks_tell_how_each_question_went(G_GNUC_UNUSED void **state) {
     g_autoptr(ScreenStack) stack = new_student(SAMPLER);
-    picture_keys(stack, "0 enter > > 1 2 > c > ! > 1 >");
+    picture_keys(stack, "0 enter > > 1 2 > tab enter escape c > ! > 1 >");
     expect_marks("✓●~✗!✗  2 of 5 right, 4 tried", false);
     picture_check_screens("player-ending-missed", stack, "down down down");
     expect(stack, "enter", "Make b survive");
     expect_no(stack, "survives");
-    expect(stack, "tab 2 enter", "Press R to start again.");
+    expect(stack, "tab 2 enter", "do not reach the goal");
     expect(stack, "right right", "You have finished this lesson.");
     expect_marks("✓●~✗!✗  2 of 5 right, 5 tried", true);
     picture_check_screens("player-contents-marks", stack, "m");
@@ -172,7 +172,7 @@ static void plain_mode_stops_reveals_and_reopens(G_GNUC_UNUSED void **state) {
     assert_lacks(held.out, "42");
     g_auto(Run) shown = RUN_WITH_INPUT("\nreveal\nskip\n１\n\n42\n\n\n", "--plain", path);
     assert_contains(shown.out, "Answer: 42");
-    assert_contains(shown.out, "Step 1, S: right later.");
+    assert_contains(shown.out, "Step 1, S: right on retry.");
     g_auto(Run) again = RUN("--plain", path);
     assert_contains(again.out, "Your turn.");
     assert_contains(again.out, "How many?\n\nRight. 42\n\nFirst reason.");

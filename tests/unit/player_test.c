@@ -48,7 +48,7 @@ static void every_kind_of_question_can_be_solved(G_GNUC_UNUSED void **state) {
     expect(stack, "> > 1", "Try it.");
     expect(stack, "click:16,4", "Right. Yes");
     expect(stack, "right tab right enter escape c", "fraction");
-    expect(stack, "tab right right right right right enter", "Right.");
+    expect(stack, "tab right right right right right enter c", "Right.");
     expect(stack, "right tab 4", "Make b survive");
     expect(stack, ".5", "4.5 survives.");
     expect(stack, "escape right 1", "The race only hides.");
@@ -67,6 +67,7 @@ static void progress_resumes_and_shows_in_the_contents(G_GNUC_UNUSED void **stat
 static void help_glossary_and_search(G_GNUC_UNUSED void **state) {
     g_autoptr(ScreenStack) stack = new_student(SAMPLER);
     picture_check_screens("player-help", stack, "?");
+    expect(stack, "page-down", "~ right on retry");
     picture_check_screens("player-glossary", stack, "escape escape g");
     expect(stack, "escape / GOAL enter", "step 5 of 6");
     expect(stack, "/ 2 enter", "step 2 of 6");
@@ -139,7 +140,7 @@ static void a_verdict_and_a_hint_follow_the_inputs(G_GNUC_UNUSED void **state) {
     expect(stack, "escape h tab 2", "Hint: Look at 2.");
     expect(stack, "e", "! x: ");
     expect(stack, "", "Hint: Look at 2.");
-    expect(stack, "escape > <", "x [2 ");
+    expect(stack, "escape > <", "x [1 ");
     expect(stack, "0 enter tab 3", "Right. 0");
     expect(stack, "0", "Your answer, for other inputs: 0\n  Answer: 1");
 }
@@ -206,9 +207,54 @@ static void flipping_bits_is_no_try_until_they_are_checked(G_GNUC_UNUSED void **
     expect(stack, "/ bits enter tab right right enter enter left enter escape", "c check");
     assert_int_equal(study_step_record(study, 0, "bits")->tries, 0);
     expect(stack, "c", "fraction");
-    expect(stack, "tab right right right right right enter", "Right.");
+    expect(stack, "tab right right right right right enter", "c check");
+    expect_no(stack, "Right.");
+    expect(stack, "c", "Right.");
     assert_int_equal(study_step_record(study, 0, "bits")->tries, 2);
     assert_false(study_step_record(study, 0, "bits")->first->right);
+}
+
+static void untouched_bits_are_not_counted(G_GNUC_UNUSED void **state) {
+    g_autoptr(ScreenStack) stack = new_student(SAMPLER);
+    expect(stack, "/ bits enter c c", "Not counted: All the bits are still 0.");
+}
+
+static void a_missed_goal_says_why(G_GNUC_UNUSED void **state) {
+    g_autoptr(ScreenStack) stack = new_student(write_lesson(
+        "", "text = '', ask = lab.ask.goal { reached = function(v) return v.x:equals(2) end, "
+            "solution = { x = 2 }, why = '{x} is not even.' }"));
+    expect(stack, "tab 3", "x [3 ");
+    expect_no(stack, "not even");
+    expect(stack, "enter", "✗ 3 is not even.");
+    expect_no(stack, "start again");
+}
+
+static void an_unreadable_input_goes_back_to_before_it_was_typed(G_GNUC_UNUSED void **state) {
+    g_autoptr(ScreenStack) stack = new_student(
+        write_lesson("", "text = 'It is {x}.', ask = lab.ask.goal { solution = { x = 2 }, "
+                         "reached = function(v) return v.x:equals(2) end }"));
+    expect(stack, "tab 63,000 enter right", "It is 1.");
+    expect_no(stack, "✗");
+    expect(stack, "tab 5 enter tab 63,000 enter tab 7,000 enter right", "It is 5.");
+}
+
+static void a_key_for_the_answer_is_offered_with_it(G_GNUC_UNUSED void **state) {
+    g_autoptr(ScreenStack) stack = new_student(
+        write_lesson("", "text = '', ask = lab.ask.choice { { 'Yes', right = true } }, "
+                         "keys = { lab.key { 'n', 'new sums', function() end, answer = true } }"));
+    expect_no(stack, "new sums");
+    expect(stack, "1", "n new sums");
+}
+
+static void a_fair_guess_is_not_a_miss(G_GNUC_UNUSED void **state) {
+    g_autoptr(ScreenStack) stack = new_student(write_lesson(
+        "lab.step { title = 'N', text = '', ask = lab.ask.number { answer = function() return 2 end,  "
+        "mistakes = { ['4'] = 'As near.' }, fair_guesses = { '4' } } },",
+        "text = '', ask = lab.ask.choice { { 'Up', fair_guess = true, why = 'As likely.' }, "
+        "{ 'Down', right = true }, { 'Away' } }"));
+    expect(stack, "4 enter", "Not counted: As near.");
+    expect(stack, "2 enter right 1", "Not counted: As likely.");
+    expect(stack, "3 2 right", "2 of 2 (1 at the first try, 1 on a retry)");
 }
 
 static void the_manual_lists_the_keys_of_the_table(G_GNUC_UNUSED void **state) {
@@ -333,6 +379,11 @@ int main(void) {
         cmocka_unit_test(answers_come_back_in_a_later_sitting),
         cmocka_unit_test(an_answer_that_is_no_longer_right_is_asked_afresh),
         cmocka_unit_test(flipping_bits_is_no_try_until_they_are_checked),
+        cmocka_unit_test(untouched_bits_are_not_counted),
+        cmocka_unit_test(a_missed_goal_says_why),
+        cmocka_unit_test(an_unreadable_input_goes_back_to_before_it_was_typed),
+        cmocka_unit_test(a_key_for_the_answer_is_offered_with_it),
+        cmocka_unit_test(a_fair_guess_is_not_a_miss),
         cmocka_unit_test(the_manual_lists_the_keys_of_the_table),
         cmocka_unit_test(a_clicker_goes_through_a_course_and_back),
         cmocka_unit_test(the_contents_notice_a_mended_lesson),

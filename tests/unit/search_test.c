@@ -1,5 +1,6 @@
 #include "tests/support/playing.h"
 #include "tests/support/run.h"
+#include "tui/course/endnotes.h"
 #include "tui/course/words.h"
 
 static ScreenStack *open_fixture(void) {
@@ -33,6 +34,19 @@ static void chinese_is_found_without_spaces(G_GNUC_UNUSED void **state) {
     g_autofree char *screen = picture_of_screens(stack, 80, 24);
     assert_true(strstr(screen, "舍入") < strstr(screen, "In the rest"));
     assert_contains(strstr(screen, "In the rest"), "__global__");
+}
+
+static bool is_listed_here(const char *page, int lesson) {
+    g_autoptr(Course) course = course_open(NULL, NULL);
+    g_autoptr(GArray) entries = endnotes_terms(course, page, lesson);
+    return g_array_index(entries, GlossaryEntry, 0).here;
+}
+
+static void a_plain_word_is_no_term_before_its_lesson(G_GNUC_UNUSED void **state) {
+    assert_false(is_listed_here("Look at the row.", 3));
+    assert_true(is_listed_here("Look at the row.", 18));
+    assert_true(is_listed_here("This is a **row**.", 3));
+    assert_true(is_listed_here("It is bf16.", 0));
 }
 
 static void an_answer_is_hidden_until_it_has_been_seen(G_GNUC_UNUSED void **state) {
@@ -72,6 +86,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_is_found_by_its_synonyms_and_opens_at_its_stage),
         cmocka_unit_test(chinese_is_found_without_spaces),
+        cmocka_unit_test(a_plain_word_is_no_term_before_its_lesson),
         cmocka_unit_test(an_answer_is_hidden_until_it_has_been_seen),
         cmocka_unit_test(a_term_leads_to_the_stage_that_teaches_it),
         cmocka_unit_test(a_word_is_found_only_where_one_begins),

@@ -35,7 +35,20 @@ static int those_here_first(const void *left, const void *right) {
                ?: by_term(left, right);
 }
 
-GArray *endnotes_terms(Course *course, const char *page_text) {
+// Until its lesson, a plain word such as "row" has its everyday meaning, unless the page stresses
+// it.
+static bool is_on_page(const char *page, const char *term, bool taught) {
+    // A Chinese term may give its English after it, in wide brackets.
+    g_auto(GStrv) pieces = g_strsplit(term, "（", 2);
+    const char *word = pieces[0] ?: "";
+    g_autofree char *folded = words_fold(word), *bold = g_strconcat("**", folded, NULL);
+    bool plain = true;
+    for (const char *at = word; *at; at++)
+        plain &= g_ascii_islower(*at) || !g_ascii_isprint(*at);
+    return words_find(page, page, folded, true) && (taught || !plain || strstr(page, bold));
+}
+
+GArray *endnotes_terms(Course *course, const char *page_text, int page_lesson) {
     GArray *entries = g_array_new(false, false, sizeof(GlossaryEntry));
     g_autoptr(GHashTable) defined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *page = words_fold(page_text ?: "");
@@ -43,10 +56,9 @@ GArray *endnotes_terms(Course *course, const char *page_text) {
         const LessonOutline *outline = course_outline(course, lesson);
         for (int i = 0; i < outline->terms.count; i++) {
             char *folded = words_fold(outline->terms.items[i].term);
-            // A Chinese term may give its English after it, in wide brackets.
-            g_auto(GStrv) pieces = g_strsplit(folded, "（", 2);
-            GlossaryEntry entry = {outline->terms.items[i], lesson,
-                                   words_find(page, page, pieces[0] ?: "", true) != NULL};
+            GlossaryEntry entry = {
+                outline->terms.items[i], lesson,
+                page_text && is_on_page(page, outline->terms.items[i].term, lesson <= page_lesson)};
             if (g_hash_table_add(defined, folded))
                 g_array_append_val(entries, entry);
         }
@@ -55,8 +67,8 @@ GArray *endnotes_terms(Course *course, const char *page_text) {
     return entries;
 }
 
-char *endnotes_glossary(Course *course, const char *page_text) {
-    g_autoptr(GArray) entries = endnotes_terms(course, page_text);
+char *endnotes_glossary(Course *course, const char *page_text, int page_lesson) {
+    g_autoptr(GArray) entries = endnotes_terms(course, page_text, page_lesson);
     const GlossaryEntry *all = (GlossaryEntry *)entries->data;
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < entries->len; i++) {

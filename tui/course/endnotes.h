@@ -17,5 +17,6 @@ typedef struct {
 // underscores.
 bool term_is_markdown(const char *term);
 // In the order of the alphabet, with the terms that occur in `page_text` first. That may be NULL.
-GArray *endnotes_terms(Course *course, const char *page_text);
-char *endnotes_glossary(Course *course, const char *page_text);
+// `page_lesson` is the lesson that the page belongs to.
+GArray *endnotes_terms(Course *course, const char *page_text, int page_lesson);
+char *endnotes_glossary(Course *course, const char *page_text, int page_lesson);

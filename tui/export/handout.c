@@ -233,7 +233,7 @@ bool handout_write(const Writer *writer, Course *course, Sheet sheet, int64_t se
                               first == last);
     }
     bool has_glossary = course->chosen < 0 && sheet == SHEET_HANDOUT;
-    g_autofree char *glossary = has_glossary ? endnotes_glossary(course, NULL) : NULL;
+    g_autofree char *glossary = has_glossary ? endnotes_glossary(course, NULL, 0) : NULL;
     if (glossary && *glossary) {
         writer->heading(1, "glossary", _("Glossary"));
         writer->prose(glossary);

@@ -6,7 +6,7 @@ enum { NOTE_LIMIT = 2000 };
 
 const OutcomeLook OUTCOME_LOOKS[OUTCOME_COUNT] = {
     [OUTCOME_RIGHT] = {"✓", STYLE_GOOD, N_("right")},
-    [OUTCOME_RIGHT_LATER] = {"~", STYLE_GOOD, N_("right later")},
+    [OUTCOME_RIGHT_LATER] = {"~", STYLE_GOOD, N_("right on retry")},
     [OUTCOME_PICKED] = {"p", STYLE_GOOD, N_("picked, not written")},
     [OUTCOME_AFTER_REVEAL] = {"r", STYLE_WARN, N_("right only after a reveal")},
     [OUTCOME_REVEALED] = {"!", STYLE_WARN, N_("revealed")},

@@ -180,7 +180,7 @@ static void say_hint(Visit *visit) {
 
 static void say_glossary(const Sitting *sitting) {
     g_autofree char *page = visit_all_text(sitting->visit);
-    g_autofree char *glossary = endnotes_glossary(sitting->study->course, page);
+    g_autofree char *glossary = endnotes_glossary(sitting->study->course, page, sitting->lesson);
     say("%s", glossary);
 }
 

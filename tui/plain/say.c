@@ -53,7 +53,8 @@ static void say_keys(const Visit *visit) {
     const StepOutline *step = visit_step(visit);
     for (int i = 0; i < step->keys.count; i++) {
         g_autofree char *name = key_spell(step->keys.items[i].key);
-        append_key(keys, name, step->keys.items[i].label);
+        if (step_offers_key(visit, i))
+            append_key(keys, name, step->keys.items[i].label);
     }
     const char *hints = widget_hints(visit_picture(visit), false);
     g_auto(GStrv) words = g_strsplit(hints ? hints : "", "\t", -1);

@@ -31,9 +31,9 @@ static void find(Finder *finder) {
     query_free(finder->query);
     g_clear_pointer(&finder->hits, g_array_unref);
     finder->query = query_new(editor_text(&finder->typed));
-    finder->hits = finder->glossary
-                       ? search_glossary(player->search, finder->query, finder->page_text)
-                       : search_course(player->search, finder->query, player->lesson);
+    finder->hits = finder->glossary ? search_glossary(player->search, finder->query,
+                                                      finder->page_text, player->lesson)
+                                    : search_course(player->search, finder->query, player->lesson);
 }
 
 // Wraps `text`, with the words that matched underlined. A pane with no grid only measures.

@@ -5,14 +5,16 @@
 #include <string.h>
 
 void focus_on(Player *player, Part part) {
-    const Visit *visit = player->visit;
+    Visit *visit = player->visit;
     player->controls.focus = part;
     player->follow_focus = true;
     player->nudged = player->box_left = false;
-    if (part.kind == PART_INPUT)
+    if (part.kind == PART_INPUT) {
+        step_begin_typing(visit);
         editor_set(&player->controls.editor, step_input_text(visit, step_input(visit, part.index)));
-    else if (part.kind == PART_ANSWER)
+    } else if (part.kind == PART_ANSWER) {
         editor_set(&player->controls.editor, memory_typed(visit->memory));
+    }
 }
 
 void focus_leave(Player *player) {
@@ -67,7 +69,7 @@ static bool key_in_input(Player *player, Key key) {
     } else if (typed && editor_key(&player->controls.editor, key)) {
         const char *text = editor_text(&player->controls.editor);
         if (!g_str_equal(text, step_input_text(visit, input)))
-            step_set_input(visit, input->name, text);
+            step_type_input(visit, input->name, text);
     } else {
         return false;
     }
@@ -116,14 +118,10 @@ static void key_in_box(Player *player, Key key) {
         memory_set_draft(memory, editor_text(editor));
 }
 
-// Setting the last bit of an answer replaces the picture, which must then let go of the arrows.
 bool focus_picture_key(Player *player, Key key) {
-    bool was_open = step_awaits(player->visit, ACTION_CHECK);
     bool used = step_picture_key(player->visit, key);
     if (used && key.code == KEYS_CLICK)
         focus_on(player, (Part){PART_PICTURE, 0});
-    if (was_open && player->visit->memory->revealed)
-        focus_on(player, (Part){0});
     return used;
 }
 

@@ -156,8 +156,14 @@ static void draw(Screen *screen, Pane pane) {
 }
 
 static void open_help(Player *player) {
-    g_autofree char *help = keys_help_page();
-    reader_open(&player->screen, _("Help"), help);
+    g_autofree char *keys = keys_help_page();
+    g_autoptr(GString) help = g_string_new(keys);
+    g_string_append_printf(help, "\n%s\n\n",
+                           _("The top line has a mark for each step, and `◉` is where you are."));
+    for (int mark = 0; mark < MARK_COUNT; mark++)
+        g_string_append_printf(help, "- `%s` %s\n", MARK_LOOKS[mark].symbol,
+                               _(MARK_LOOKS[mark].label));
+    reader_open(&player->screen, _("Help"), help->str);
 }
 
 static bool key_for_any_place(Player *player, Key key) {

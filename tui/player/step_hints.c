@@ -33,9 +33,12 @@ static void add_answer_hints(const Player *player) {
 
 static void add_lesson_hints(const Visit *visit, GString *hints) {
     const StepOutline *step = visit_step(visit);
-    for (int i = 0; i < step->keys.count; i++)
-        if (!visit->page->failure || !keys_mean(step->keys.items[i].key, ACTION_RUN_AGAIN))
-            keys_hint_key(hints, step->keys.items[i].key, step->keys.items[i].label);
+    for (int i = 0; i < step->keys.count; i++) {
+        const StepKey *key = &step->keys.items[i];
+        bool taken = visit->page->failure && keys_mean(key->key, ACTION_RUN_AGAIN);
+        if (!taken && step_offers_key(visit, i))
+            keys_hint_key(hints, key->key, key->label);
+    }
 }
 
 static const char *forward_label(const Player *player) {
@@ -91,8 +94,11 @@ static void prefix_typed_keys(Player *player) {
         g_autofree char *name = g_strndup(word[0], strcspn(word[0], " "));
         Key key;
         if (key_parse(name, &key) && focus_box_takes(player, key) && !keys_mean(key, ACTION_ACCEPT))
-            g_string_append_printf(player->hints, "%s ", keys_key_name(ACTION_LEAVE));
-        g_string_append_printf(player->hints, "%s\t%s\t", word[0], word[1]);
+            g_string_append_printf(player->hints, C_("two keys in turn", "%s then %s"),
+                                   keys_key_name(ACTION_LEAVE), word[0]);
+        else
+            g_string_append(player->hints, word[0]);
+        g_string_append_printf(player->hints, "\t%s\t", word[1]);
     }
 }
 
@@ -104,6 +110,8 @@ void step_hints_add(Player *player) {
         return;
     }
     if (focus.kind == PART_PICTURE) {
+        if (step_awaits(player->visit, ACTION_CHECK))
+            keys_hint(player->hints, ACTION_CHECK, NULL);
         add_picture_hints(player, true);
     } else {
         bool typed = input_is_typed(step_input(player->visit, focus.index));

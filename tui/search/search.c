@@ -138,8 +138,9 @@ static int by_rank(const void *left, const void *right) {
     return rank_of(left) - rank_of(right);
 }
 
-static void add_terms(Search *search, const Query *query, const char *page_text, GArray *hits) {
-    g_autoptr(GArray) entries = endnotes_terms(search->study->course, page_text);
+static void add_terms(Search *search, const Query *query, const char *page_text, int lesson,
+                      GArray *hits) {
+    g_autoptr(GArray) entries = endnotes_terms(search->study->course, page_text, lesson);
     for (guint i = 0; i < entries->len; i++) {
         GlossaryEntry entry = g_array_index(entries, GlossaryEntry, i);
         const Text *term = text_of(search, entry.term.term, term_is_markdown(entry.term.term));
@@ -246,7 +247,7 @@ GArray *search_course(Search *search, const Query *query, int lesson) {
     Course *course = search->study->course;
     GArray *hits = g_array_new(false, false, sizeof(Hit));
     if (!query_is_empty(query))
-        add_terms(search, query, NULL, hits);
+        add_terms(search, query, NULL, lesson, hits);
     Hit named = {.lesson = lesson, .step = -1};
     hit_read_address(query_text(query), course, &named);
     add_lesson(search, query, lesson, named.lesson == lesson ? named.step : -1, hits);
@@ -257,9 +258,9 @@ GArray *search_course(Search *search, const Query *query, int lesson) {
     return hits;
 }
 
-GArray *search_glossary(Search *search, const Query *query, const char *page_text) {
+GArray *search_glossary(Search *search, const Query *query, const char *page_text, int lesson) {
     GArray *hits = g_array_new(false, false, sizeof(Hit));
-    add_terms(search, query, page_text, hits);
+    add_terms(search, query, page_text, lesson, hits);
     if (!query_is_empty(query))
         g_array_sort(hits, by_rank);
     return hits;

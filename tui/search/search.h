@@ -19,4 +19,4 @@ void search_read_all(Search *search);
 // At most one hit for each term and each step. Within a kind, the open `lesson` comes first.
 GArray *search_course(Search *search, const Query *query, int lesson);
 // The glossary alone. With an empty query that is all of it, in the order of endnotes_terms.
-GArray *search_glossary(Search *search, const Query *query, const char *page_text);
+GArray *search_glossary(Search *search, const Query *query, const char *page_text, int lesson);

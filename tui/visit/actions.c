@@ -60,6 +60,20 @@ void step_set_input(Visit *visit, const char *name, const char *text) {
     changed(visit);
 }
 
+void step_begin_typing(Visit *visit) {
+    if (!visit_unreadable(visit))
+        memory_keep_inputs(visit->memory, &visit->memory->untyped);
+}
+
+void step_type_input(Visit *visit, const char *name, const char *text) {
+    StepMemory *memory = visit->memory;
+    step_set_input(visit, name, text);
+    if (visit_unreadable(visit) && memory->untyped) {
+        json_decref(memory->readable);
+        memory->readable = json_copy(memory->untyped);
+    }
+}
+
 void step_nudge_input(Visit *visit, const StepInput *input, int by) {
     int count = 0, at = 0;
     for (; step_input_choice(input, count); count++)
@@ -91,6 +105,13 @@ void step_reset(Visit *visit) {
 void step_start_again(Visit *visit) {
     forget_answer(visit->memory);
     visit_go_to_stage(visit, visit->step, 0);
+}
+
+bool step_offers_key(const Visit *visit, int index) {
+    for (int i = 0; i < visit->page->idle_keys.count; i++)
+        if (visit->page->idle_keys.items[i] == index + 1)
+            return false;
+    return true;
 }
 
 bool step_lesson_key(Visit *visit, Key key) {

@@ -15,6 +15,10 @@ const char *step_input_choice(const StepInput *input, int index);
 bool step_inputs_changed(const Visit *visit);
 
 void step_set_input(Visit *visit, const char *name, const char *text);
+// For text that comes a key at a time. If it ends up unreadable, the input goes back to what it was
+// at step_begin_typing, and not to the part of the text that could be read.
+void step_begin_typing(Visit *visit);
+void step_type_input(Visit *visit, const char *name, const char *text);
 // The next value (`by` is 1) or the one before (-1).
 void step_nudge_input(Visit *visit, const StepInput *input, int by);
 // Puts the inputs back. Where they are as they began, it asks the question again.
@@ -22,6 +26,8 @@ void step_reset(Visit *visit);
 
 // Offers a key to the keys that the lesson declares; true when one took it.
 bool step_lesson_key(Visit *visit, Key key);
+// Whether the student is told of one of the step's keys now.
+bool step_offers_key(const Visit *visit, int index);
 bool step_picture_key(Visit *visit, Key key);
 // Goes on from the page as it is to one of the step's moments, and waits for its kernels. The page
 // then has a caption. False when nothing takes one of the moment's keys.

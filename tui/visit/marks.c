@@ -5,12 +5,12 @@
 
 const MarkLook MARK_LOOKS[MARK_COUNT] = {
     [MARK_RIGHT] = {"✓", STYLE_GOOD, N_("right"), "right"},
-    [MARK_RIGHT_LATER] = {"~", STYLE_GOOD, N_("right later"), "right-later"},
+    [MARK_RIGHT_LATER] = {"~", STYLE_GOOD, N_("right on retry"), "right-later"},
     [MARK_WRONG] = {"✗", STYLE_BAD, N_("wrong"), "wrong"},
     [MARK_REVEALED] = {"!", STYLE_WARN, N_("revealed"), "revealed"},
     [MARK_SKIPPED] = {"?", STYLE_WARN, N_("skipped"), "skipped"},
     [MARK_READ] = {"●", STYLE_ACCENT, NC_("a step that was seen", "read"), "read"},
-    [MARK_UNSEEN] = {"○", STYLE_DIM, N_("not seen"), "unseen"},
+    [MARK_UNSEEN] = {"○", STYLE_DIM, N_("unseen"), "unseen"},
 };
 
 // A goal or a kernel is found by trial, so a failure that has no `answer` is no miss.

@@ -11,6 +11,7 @@ void memory_clear(StepMemory *memory) {
     memory_clear_news(memory);
     json_object_clear(memory->inputs);
     json_decref(memory->readable);
+    json_decref(memory->untyped);
     json_decref(memory->unsolved);
     memory_set_answer(memory, NULL);
     g_free(memory->missed);

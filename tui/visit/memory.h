@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     json_t *inputs;   // by name; one that is absent has its default
     json_t *readable; // the last inputs that all made sense, or NULL
+    json_t *untyped;  // those from before the student began to type in an input, or NULL
     json_t *unsolved; // the inputs from before the student gave up, or NULL
     char *answer;
     char *missed;                  // the wrong answer that the student gave up on

@@ -8,15 +8,16 @@ static const Codec own_kernel_codec =
 static const Codec outcome_codec =
     RECORD(JobOutcome, NULL, FIELD(JobOutcome, result), FIELD(JobOutcome, failure));
 
-const Codec page_request_codec = RECORD(
-    PageRequest, NULL, FIELD(PageRequest, step), FIELD(PageRequest, stage),
-    FIELD(PageRequest, seed), FIELD(PageRequest, inputs), FIELD(PageRequest, answer),
-    FIELD_POINTER(PageRequest, own_copy, &own_kernel_codec), FIELD(PageRequest, handed_in),
-    FIELD(PageRequest, revealed), FIELD(PageRequest, gave_up), FIELD(PageRequest, missed),
-    FIELD(PageRequest, trials), FIELD(PageRequest, on_paper), FIELD(PageRequest, moment),
-    FIELD_POINTER(PageRequest, cases, &int64_codec), FIELD_OF(PageRequest, event, &event_codec),
-    FIELD(PageRequest, nudged), FIELD(PageRequest, by), FIELD(PageRequest, key),
-    FIELD(PageRequest, unsolved), FIELD_POINTER(PageRequest, outcome, &outcome_codec));
+const Codec page_request_codec =
+    RECORD(PageRequest, NULL, FIELD(PageRequest, step), FIELD(PageRequest, stage),
+           FIELD(PageRequest, seed), FIELD(PageRequest, inputs), FIELD(PageRequest, answer),
+           FIELD_POINTER(PageRequest, own_copy, &own_kernel_codec), FIELD(PageRequest, handed_in),
+           FIELD(PageRequest, revealed), FIELD(PageRequest, recalled), FIELD(PageRequest, gave_up),
+           FIELD(PageRequest, missed), FIELD(PageRequest, trials), FIELD(PageRequest, on_paper),
+           FIELD(PageRequest, moment), FIELD_POINTER(PageRequest, cases, &int64_codec),
+           FIELD_OF(PageRequest, event, &event_codec), FIELD(PageRequest, nudged),
+           FIELD(PageRequest, by), FIELD(PageRequest, key), FIELD(PageRequest, unsolved),
+           FIELD_POINTER(PageRequest, outcome, &outcome_codec));
 
 const Codec answer_verdict_codec = ENUMERATION(AnswerVerdict, "none", "wrong", "right");
 static const Codec trial_codec = RECORD(
@@ -42,8 +43,8 @@ const Codec page_codec =
            FIELD(Page, answer), FIELD_POINTER(Page, unreadable, &unreadable_codec),
            FIELD(Page, revealed), FIELD_LIST(Page, texts, &text_codec), FIELD(Page, stages),
            FIELD(Page, settled), FIELD(Page, view), FIELD_POINTER(Page, question, &question_codec),
-           FIELD_POINTER(Page, asked, &asked_codec), FIELD(Page, notes), FIELD(Page, caption),
-           FIELD(Page, job), FIELD(Page, failure));
+           FIELD_POINTER(Page, asked, &asked_codec), FIELD_LIST(Page, idle_keys, &int_codec),
+           FIELD(Page, notes), FIELD(Page, caption), FIELD(Page, job), FIELD(Page, failure));
 
 bool question_could_not_read(const Question *question) {
     return question->verdict == VERDICT_NONE && question->keys.count > 0;

@@ -40,6 +40,7 @@ typedef struct {
     const OwnKernel *own_copy; // in place of an answer
     bool handed_in;            // the answer awaits its verdict
     bool revealed;             // the answer was showing on the last page
+    bool recalled;             // the answer was handed in on an earlier visit
     bool gave_up;
     const char *missed; // the wrong answer that they gave up on
     bool trials;        // list answers for `check` to try
@@ -108,6 +109,7 @@ typedef struct {
     const json_t *view;       // for widget_load
     const Question *question; // it comes with the last text
     const Asked *asked;
+    LIST(int) idle_keys; // those of the step's own keys that change nothing on this page
     const char *notes, *caption;
     const json_t *job;   // what must run before the page is whole
     const char *failure; // why a kernel could not run

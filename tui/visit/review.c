@@ -18,7 +18,12 @@ char *review_outcome(const Study *study, int lesson) {
                         untried);
     else
         g_string_append(text, _("To finish this lesson, read the steps that you have not seen."));
-    if (standing.questions > 0)
+    if (standing.retried > 0)
+        g_string_append_printf(
+            g_string_append_c(text, '\n'),
+            _("Right answers: **%d of %d** (%d at the first try, %d on a retry)."), standing.solved,
+            standing.questions, standing.solved - standing.retried, standing.retried);
+    else if (standing.questions > 0)
         g_string_append_printf(g_string_append_c(text, '\n'), _("Right answers: **%d of %d**."),
                                standing.solved, standing.questions);
     if (course_outline(study->course, lesson)->assignment)

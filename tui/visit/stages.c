@@ -16,9 +16,15 @@ static void reveal(Visit *visit) {
     visit_refresh(visit, (PageRequest){.event = EVENT_REVEAL});
 }
 
+// The page on screen may have been made for the readable start of what was typed.
+static void restore_inputs(Visit *visit) {
+    if (visit_drop_unreadable(visit))
+        visit_refresh(visit, (PageRequest){0});
+}
+
 // An explanation with no question before it is simply the next stage.
 bool visit_advance(Visit *visit) {
-    visit_drop_unreadable(visit);
+    restore_inputs(visit);
     if (visit->stage + 1 < visit_stage_count(visit)) {
         visit->stage++;
         visit_refresh(visit, (PageRequest){0});
@@ -31,7 +37,7 @@ bool visit_advance(Visit *visit) {
 }
 
 bool visit_retreat(Visit *visit) {
-    visit_drop_unreadable(visit);
+    restore_inputs(visit);
     visit->stage = MIN(visit->stage, visit_stage_count(visit) - 1);
     if (visit->stage > 0) {
         visit->stage--;

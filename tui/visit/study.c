@@ -132,6 +132,7 @@ static Standing standing_in(const Study *study, int lesson, const LessonOutline 
         standing.questions += step->asks;
         standing.attempted += step->asks && (record->solved || record->tries > 0);
         standing.solved += step->asks && record->solved;
+        standing.retried += mark_of(step, record) == MARK_RIGHT_LATER;
     }
     standing.done = lesson_record(study, lesson)->finished ||
                     (standing.steps > 0 && standing.seen == standing.steps &&

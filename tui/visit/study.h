@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     int steps, seen, questions;
     int attempted, solved;
-    bool done; // every step was seen and every question attempted, now or at some time
+    int retried; // those of the solved that were not right at first
+    bool done;   // every step was seen and every question attempted, now or at some time
 } Standing;
 
 // `target` is as for course_open.

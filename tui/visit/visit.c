@@ -48,11 +48,12 @@ static void drop_page(Visit *visit) {
     g_clear_pointer(&visit->asked, widget_free);
 }
 
-void visit_drop_unreadable(Visit *visit) {
+bool visit_drop_unreadable(Visit *visit) {
     if (!visit->refused || !visit->memory->readable)
-        return;
+        return false;
     memory_set_inputs(visit->memory, visit->memory->readable);
     decoded_free(g_steal_pointer(&visit->refused));
+    return true;
 }
 
 static void leave_step(Visit *visit) {
@@ -94,6 +95,7 @@ static const Page *ask_for_page(Visit *visit, PageRequest request, GError **erro
     request.own_copy = own.file ? &own : NULL;
     request.handed_in = memory->handed_in;
     request.revealed = memory->revealed;
+    request.recalled = memory->recalled;
     request.gave_up = memory->gave_up;
     request.missed = memory->missed;
     request.trials = visit->trials;

@@ -63,8 +63,8 @@ void visit_go_to_stage(Visit *visit, int step, int stage);
 void visit_go_to_end(Visit *visit, int step);
 // Stops any kernel, for a page that is going out of sight.
 void visit_leave(Visit *visit);
-// A half-typed input that cannot be read gives way to the last that could.
-void visit_drop_unreadable(Visit *visit);
+// A half-typed input that cannot be read gives way to the last that could; true if one did.
+bool visit_drop_unreadable(Visit *visit);
 // Makes the page again. `request` has only the event; the rest is filled in here.
 void visit_refresh(Visit *visit, PageRequest request);
 
