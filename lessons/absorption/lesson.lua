@@ -181,6 +181,7 @@ return lab.lesson {
           why = tr "Choose a b above zero.",
         },
       },
+      why = tr "With that b, the sum does not grow. Try a larger one.",
       hints = {
         tr "The sum need not reach the next float. It only has to pass the point half way there.",
       },
@@ -297,7 +298,7 @@ return lab.lesson {
     name = "rounding-at-random",
     title = tr "Rounding at random",
     inputs = { seed = lab.state(1) },
-    keys = { lab.key { "n", tr "another run", input = "seed" } },
+    keys = { lab.key { "n", tr "another run", input = "seed", answer = true } },
     values = function(v)
       local values = training.values()
       values.share = values.update:exact() / values.gap

@@ -236,6 +236,7 @@ return lab.lesson {
         return v.variances.shortcut:relative_error(v.variances.truth):abs() > "0.5"
       end,
       solution = { mean = "10000" },
+      why = tr "The error of the shortcut is not over 50% with that mean.",
       hints = { tr "Try a mean that is ten times as large, and then ten times as large again." },
     },
     explain = tr [[

@@ -25,7 +25,7 @@ end
 ---@param stage integer from 0, for the numbers as they are given, to 4, for the rounded result
 ---@return fplab.View
 function decimal.working(stage)
-  local labels = { "a", "b", tr "sum", tr "normal", tr "result" }
+  local labels = { "a", "b", tr "sum", tr "normalised", tr "result" }
   local point = math.max(table.unpack(lab.map(labels, lab.width))) + 8
   local function draw_row(c, row, value, exponent, note)
     local y, places = row > 2 and row + 1 or row, DIGITS - 1

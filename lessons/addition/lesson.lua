@@ -255,19 +255,24 @@ return lab.lesson {
     },
     text = {
       tr [[
-        The same adder also subtracts, when the signs of a and b differ. You can change the
-        numbers, the format or the mode at any stage.]],
-      tr "**Align.** The number with the smaller exponent slides right, whatever its sign.",
+        The same adder also subtracts, when the signs differ. A column with 0 − 1 **borrows** a 1
+        from the column on its left, and that 1 is worth 10₂ here. If that column holds 0, it has
+        to borrow first. This example is 13 − 3 in e4m3.]],
+      tr [[
+        Now here are your a and b, which you can change at any stage. **Align.** The number with
+        the smaller exponent slides right, whatever its sign.]],
       tr [[
         **Add** if the signs agree. If they differ, subtract the smaller size from the larger,
-        including G, R and S. The result takes the sign of the larger.]],
+        including G, R and S. S counts as a digit, because anything behind R causes the same
+        borrow. The result takes the sign of the larger.]],
       tr [[
         **Normalise.** After a carry the sum slides right. After a subtraction it may begin with
-        zeros, and then it slides left. G then becomes a real digit, and R takes its place.]],
+        zeros, and then it slides left. G becomes a real digit, R moves into G, S moves into R,
+        and S is filled with 0.]],
       tr "**Round**, by looking at G, R and S. If the result is too large for the format, it overflows.",
     },
     view = function(v)
-      return lab.view.addition(v.a, v.b)
+      return v.stage == 1 and pictures.borrowing() or lab.view.addition(v.a, v.b)
     end,
     play = "a + b",
     notes = tr "Good pairs: 1.5 and 1.75 carry, 1 and -0.9995 cancel, and 60000 and 10000 overflow.",
@@ -302,6 +307,7 @@ return lab.lesson {
           why = tr "Now the true sum is already {next} or more. Try a smaller b.",
         },
       },
+      why = tr "That sum is not rounded up to {next}. Try a larger b.",
       hints = { tr "One ULP of a is 1. The sum is rounded up when G is 1." },
     },
     explain = tr [[
@@ -313,7 +319,7 @@ return lab.lesson {
     name = "one-error-or-two",
     title = tr "One error or two?",
     inputs = { batch = lab.state(1) },
-    keys = { lab.key { "n", tr "new sums", input = "batch" } },
+    keys = { lab.key { "n", tr "new sums", input = "batch", answer = true } },
     values = function(v)
       local values = adding("0.1", "0.4", "fp32")
       values.error, values.pairs = values.sum:error_ulp(values.exact), survey.PAIRS
@@ -321,10 +327,9 @@ return lab.lesson {
       return values
     end,
     text = tr [[
-      G, R and S keep all that rounding needs to know about the bits that slide off. So an adder
-      gives the same result as adding exactly and then rounding once. We say that addition is
-      **correctly rounded**. For example, this fp32 sum is {error} ULP away from the true sum of
-      the two floats.]],
+      Bits pass the │ when a number slides right, and they are dropped when the sum is rounded.
+      For example, this fp32 sum is {error} ULP away from the true sum of the two floats. Think
+      about what G, R and S keep.]],
     view = function(v)
       return lab.view.addition(v.a, v.b, { stage = "round", explain = false })
     end,
@@ -341,8 +346,9 @@ return lab.lesson {
       { tr "Half a ULP, however far a number slides", right = true },
     },
     explain = tr [[
-      An addition is rounded once, so it is wrong by at most half a ULP. Some tutorials count the
-      sliding as a second error, but that is a myth. Of these {pairs:,} random fp32 sums, the
+      G, R and S keep all that rounding needs, so an adder gives the exact sum, rounded once. We
+      say that it is **correctly rounded**, and it is wrong by at most half a ULP. Some tutorials
+      count the sliding as a second error, but that is a myth. Of these {pairs:,} random fp32 sums, the
       worst is off by {survey.worst:3} ULP. <screen>Press `n` for new sums.</screen>]],
     reveal = function(v)
       return survey.picture(v.survey.counts)
@@ -366,8 +372,8 @@ return lab.lesson {
       }
     end,
     text = tr [[
-      Without G, R and S, the bits that slide off are simply lost. That matters most when the sum
-      then slides left, because each place doubles the error in ULPs. <screen>Switch them off
+      Without G, R and S, the bits that slide off are simply lost. That matters most when a 1 is
+      lost and the sum then slides left, because each place doubles the error in ULPs. <screen>Switch them off
       (tab, then ↓) to see this.</screen>]],
     view = function(v)
       return lab.view.addition(v.a, v.b, { stage = "round", guard = v.guard })
@@ -378,9 +384,13 @@ return lab.lesson {
         return v.error > v.target
       end,
       solution = { guard = false, a = "1", b = "-0.9995" },
+      why = function(v)
+        return v.guard and tr "G, R and S are still on, so the sum is correctly rounded."
+          or tr "A 1 has to slide past the │, and then nearly all the digits have to cancel."
+      end,
       hints = {
-        tr "With G, R and S off, keep a = 1 and bring b very near to −1.",
-        tr "The bit that slides off has to be a 1. Try b = {nearest:exact}.",
+        tr "With G, R and S off, keep a = 1 and bring b very near to −1. Its last bit slides off, so that bit has to be a 1.",
+        tr "Try b = {nearest:exact}, the nearest float above −1.",
       },
     },
     explain = tr [[
@@ -414,7 +424,7 @@ return lab.lesson {
       )
     end,
     ask = lab.ask.number {
-      prompt = tr "With a = {a} and b = {b}, what is `lost`?",
+      prompt = tr "With a = {a} and b = {b}, what is the value of the variable `lost`?",
       answer = "lost",
       mistakes = {
         ["0"] = tr "That is the answer on paper. But `sum` is rounded to {sum}.",
@@ -441,6 +451,7 @@ return lab.lesson {
     [tr "unpack"] = tr "To take a float's fields apart, and put its hidden bit back.",
     [tr "align"] = tr "To slide (shift) the smaller number's digits right, until both numbers have the same exponent.",
     [tr "carry"] = tr "The 1 that passes to the next column when the digits of a column add up to more than one digit can hold.",
+    [tr "borrow"] = tr "To take a 1 from the next column to the left, when a column is too small to subtract from. In binary that 1 is worth two.",
     [tr "normalise"] = tr "To slide a result until one digit, which is not zero, stands before the point. It is also spelt normalize.",
     [tr "guard, round and sticky"] = tr "An adder's three extra bits, G, R and S. G and R hold the first two bits that slide off, and S is 1 if any later bit is 1.",
     [tr "correctly rounded"] = tr "Equal to the exact result, rounded once.",

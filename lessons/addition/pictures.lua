@@ -1,3 +1,4 @@
+local by_hand = require "lib.by_hand"
 local lab = require "fplab"
 
 local tr = lab.translate
@@ -26,6 +27,21 @@ function pictures.other_modes()
       { tr "up", tr "if G, R or S is 1, and the sum is positive" },
       { tr "down", tr "if G, R or S is 1, and the sum is negative" },
     },
+  }
+end
+
+---A subtraction with one borrow.
+---@return fplab.View
+function pictures.borrowing()
+  local a, b = lab.float("13", "e4m3"), lab.float("-3", "e4m3")
+  return lab.view.stack {
+    lab.view.addition(a, b, { stage = "add", explain = false }),
+    by_hand.working(tr "1.101 − 0.011, column by column from the right", {
+      { "1/8", "1 − 1 = 0" },
+      { "1/4", tr "0 − 1 has to borrow, and 10₂ − 1 = 1." },
+      { "1/2", tr "Its 1 was borrowed, which leaves 0 − 0 = 0." },
+      { "1", "1 − 0 = 1" },
+    }),
   }
 end
 

@@ -109,6 +109,7 @@ return lab.lesson {
         return v.error < v.target
       end,
       solution = { width = 1 },
+      why = tr "The groups still mix large terms with small ones.",
       hints = { tr "<screen>Press tab to reach the input, and ↓ to lower it.</screen>" },
     },
     explain = tr [[
@@ -174,7 +175,7 @@ return lab.lesson {
       return pictures.kahan(v.turns, 1)
     end,
     ask = lab.ask.number {
-      prompt = tr "What is `lost` after the second term?",
+      prompt = tr "What is the value of the variable `lost` after the second term?",
       answer = "lost",
       mistakes = {
         y = tr "That is `y`. It is more than half a ULP, so this time the sum moves.",
@@ -219,6 +220,7 @@ return lab.lesson {
         return v.worst <= v.target
       end,
       solution = { method = "wide" },
+      why = tr "That method is more than {target} ULP off for some lengths.",
       hints = { tr "One rounding can cost half a ULP. Which method rounds to fp16 only once?" },
     },
     explain = tr [[

@@ -39,6 +39,7 @@ return lab.lesson {
         n = tr "An `int` would print that, but a `float` has no pattern of bits for this number.",
         above = tr "A `float` can hold that, and it is just as near. But this number goes down.",
       },
+      fair_guesses = { "above" },
       hints = {
         tr "The answer is very close to {n}, but not equal to it.",
         tr "The answer is the even number just below {n}.",
@@ -181,6 +182,7 @@ return lab.lesson {
           why = tr "The fraction was already right. Press `R` to start again.",
         },
       },
+      why = tr "The fraction is right. Check the sign bit and the exponent field.",
       hints = {
         tr "The first bit is the sign, and 0 means positive.",
         tr "{target} is twice 4.5. To double a float, add 1 to its exponent field.",
@@ -222,7 +224,7 @@ return lab.lesson {
       The bias of fp32 is 2⁷ − 1 = {bias}, so about half of its exponents are negative. C's
       `float` is fp32, and its `double` is **fp64**. An exponent field of all zeros or all ones
       has a special meaning, which the next lesson explains.]],
-    reveal = pictures.field_sizes { "fp16", "fp32", "fp64" },
+    reveal = pictures.field_sizes({ "fp16", "fp32", "fp64" }, true),
   },
 
   lab.step {
@@ -330,7 +332,7 @@ return lab.lesson {
     end,
     text = tr [[
       Writing a float, or **encoding** it, goes the other way. <screen>Click a bit to flip it, or
-      press tab and use ← → and enter. Press `c` to check your answer.</screen>]],
+      press tab and type 0s and 1s. Press `c` to check your answer.</screen>]],
     view = by_hand.writing(fp16 "0.375"),
     ask = lab.ask.bits {
       prompt = tr "What are the bits of {x} in fp16?",
@@ -357,10 +359,10 @@ return lab.lesson {
       return { low = lab.exact "0.1", high = lab.exact "0.2", exact = v.x:equals(v.x:typed()) }
     end,
     text = tr [[
-      A number ends in binary only if its denominator is a power of two: 3/8 does, and 1/10 does
-      not. When a number does not fit, the nearest float is stored. The *error* line shows how far
-      off that is, also in **ULPs**. One ULP is the gap between the two floats around the
-      number.]],
+      A number's binary digits come to an end only if its denominator is a power of two, as in 3/8
+      but not 1/10. When a number does not fit, the nearest float is stored. The *error* line shows
+      how far off that is, also in **ULPs** (units in the last place). One ULP is the gap between
+      the two floats around the number.]],
     view = function(v)
       return lab.view.bits { v.x, input = "x" }
     end,
@@ -378,6 +380,7 @@ return lab.lesson {
           why = tr "That x is stored with no error, but it is not between {low} and {high}.",
         },
       },
+      why = tr "That x has to be rounded. Try one whose denominator is a small power of two.",
       hints = { tr "Try some eighths or sixteenths. You can type a fraction, such as `3/8`." },
     },
     explain = tr [[
@@ -405,12 +408,13 @@ return lab.lesson {
       return c_code({ "float x = $x;", "uint32_t u;" }, v)
     end,
     ask = lab.ask.choice {
-      prompt = tr "Which line puts the bits of `x` into `u`?",
+      prompt = tr "Which line is a safe way in C to put the bits of `x` into `u`?",
       { "`memcpy(&u, &x, 4);`", right = true },
       { "`u = (uint32_t)x;`", why = tr "A cast converts the value, so this gives {whole}." },
       {
         "`u = *(uint32_t *)&x;`",
         why = tr "This often seems to work, but reading a float through an integer pointer is undefined in C.",
+        fair_guess = true,
       },
     },
     explain = tr [[

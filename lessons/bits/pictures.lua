@@ -142,8 +142,9 @@ function pictures.ordered_by_bits(biased)
 end
 
 ---@param names string[] formats
+---@param with_range? boolean also the exponents that normal numbers have
 ---@return fplab.View
-function pictures.field_sizes(names)
+function pictures.field_sizes(names, with_range)
   local rows = lab.map(names, function(name)
     local format = lab.formats(name)
     return {
@@ -152,10 +153,11 @@ function pictures.field_sizes(names)
       { format.exponent_bits, style = "exponent" },
       { format.fraction_bits, style = "fraction" },
       format.bias,
-      tr("{min_exponent} to {max_exponent}", format),
+      with_range and tr("{min_exponent} to {max_exponent}", format) or nil,
     }
   end)
-  local titles = { tr "bits", tr "exponent bits", tr "fraction bits", tr "bias", tr "exponents" }
+  local titles = { tr "bits", tr "exponent bits", tr "fraction bits", tr "bias" }
+  titles[#titles + 1] = with_range and tr "exponents" or nil
   return lab.view.table { columns = cells.figure_columns(tr "format", titles), rows = rows }
 end
 

@@ -194,6 +194,7 @@ return lab.lesson {
           why = tr "That x is absorbed, so it comes back as zero. Try a slightly larger one.",
         },
       },
+      why = tr "That x does not come back so far off. The plot shows where the error is large.",
       hints = { tr "Floats just above 1 are {gap:3} apart. Try a little over half of that." },
     },
     explain = tr [[
@@ -241,6 +242,7 @@ return lab.lesson {
           why = tr "That formula has another value, even on paper. Check your algebra.",
         },
       },
+      why = tr "That formula is equal on paper, but a row still has too large an error.",
       hints = {
         tr "Multiply the formula by the sum of the two roots, and divide it by the same sum.",
         tr "On top you get (x + 1) − x. Work that out on paper.",

@@ -55,6 +55,7 @@ return function(case)
         return v.ours:same(v.theirs)
       end,
       solution = case.secret,
+      why = tr "The bits still differ, so some switch is not set as in the kernel.",
       hints = case.hints,
     },
     explain = case.explain,

@@ -248,8 +248,13 @@ return lab.lesson {
         error bound, you can usually make the bits match, one switch at a time.]],
       tr [[
         Rounding has a size that you can work out. If a result is outside the bound for its formats,
-        and nothing overflowed or underflowed, there is a bug. That is the end of the course: you
-        can now explain a difference down to its last bit.]],
+        and nothing overflowed or underflowed, there is a bug. You can now explain a difference
+        down to its last bit.]],
+      tr [[
+        To begin with your own results, save both arrays, as text or as `.npy` files, and run
+        `fplab diff cpu.npy gpu.npy`. It says how they differ, and what could explain that. Add
+        `--reference fp64.npy` to learn which is nearer. In the remaining lessons, you write
+        kernels of your own.]],
     },
     view = pictures.checklist,
   },

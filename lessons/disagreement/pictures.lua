@@ -139,7 +139,7 @@ function pictures.checklist(v)
   }
   return lab.view.table {
     title = tr "When two machines disagree",
-    rows = lab.list(v.stage, function(index)
+    rows = lab.list(math.min(v.stage, #advice), function(index)
       return { { index, style = "bold series" .. index }, advice[index] }
     end),
   }

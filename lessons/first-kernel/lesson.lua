@@ -161,6 +161,7 @@ return lab.lesson {
           why = tr "Now `c` is wrong, but so is `d_c`. Leave out another step instead.",
         },
       },
+      why = tr "With no step left out, `c` is right.",
       hints = { tr "Which step brings the sums from `d_c` to `c`?" },
     },
     explain = tr [[
@@ -228,6 +229,7 @@ return lab.lesson {
         return v.kind.host and v.kind.device
       end,
       solution = { mark = "__host__ __device__" },
+      why = tr "With that mark, only one of the two can call `f`.",
       hints = { tr "The function has to go along both paths." },
     },
     explain = tr [[
@@ -332,6 +334,7 @@ return lab.lesson {
         return v.total <= v.half
       end,
       solution = { streams = "4" },
+      why = tr "That still takes more than {half} ms.",
       hints = { tr "One slice can be computed while the next is being copied." },
     },
     explain = tr [[

@@ -46,8 +46,8 @@ return lab.lesson {
     inputs = { x = lab.number { "1", format = "toy" } },
     text = tr [[
       Adding 1 to the bits of a positive float gives the next larger float. In toy, 1 is followed
-      by 1.25, so the gap there is 0.25. <screen>Press ↑ to go from each float to the
-      next.</screen>]],
+      by 1.25, so the gap there is 0.25. <screen>Press ↑ to go from each float to the next, as far as
+      3.5. Step 6 explains what comes after that.</screen>]],
     view = function(v)
       return lab.view.bits { v.x, input = "x", brief = true, large = true }
     end,
@@ -96,7 +96,7 @@ return lab.lesson {
       {example}.]],
     view = pictures.hole_at_zero(),
     ask = lab.ask.number {
-      prompt = tr "By this rule, what is `{x:binary}` in toy?",
+      prompt = tr "By the new rule, what is `{x:binary}` in toy?",
       answer = "x",
       mistakes = {
         usual = tr "That is the usual rule, with a hidden 1. Here the hidden bit is 0.",
@@ -174,6 +174,7 @@ return lab.lesson {
           why = tr "Now the field itself is 0. The field minus the bias is below zero.",
         },
       },
+      why = tr "The field holds {stored}, and {stored} − {bias} is above 0.",
       hints = { tr "The bias is {bias}, so the field must hold {bias}." },
     },
     explain = tr [[
@@ -259,12 +260,19 @@ return lab.lesson {
       return lab.view.bits { v.result, brief = true }
     end,
     ask = lab.ask.goal {
-      prompt = tr "Write an expression that gives NaN.",
+      prompt = tr "Write an expression that gives NaN, without using `sqrt`.",
       reached = function(v)
-        return v.is_nan and not v.expression:lower():find "nan"
+        local typed = v.expression:lower()
+        return v.is_nan and not typed:find "nan" and not typed:find "sqrt"
       end,
       solution = { expression = "0.0 / 0.0" },
       mistakes = {
+        {
+          when = function(v)
+            return v.is_nan and v.expression:lower():find "sqrt" ~= nil
+          end,
+          why = tr "That gives NaN. Now find another way, with no square root.",
+        },
         {
           when = function(v)
             return v.is_nan
@@ -272,6 +280,7 @@ return lab.lesson {
           why = tr "Now get it from a calculation, without typing nan.",
         },
       },
+      why = tr "That gives {result}, which is not NaN.",
       hints = { tr "Which division could have any answer at all?" },
     },
     explain = tr [[
@@ -291,25 +300,16 @@ return lab.lesson {
       local bits = lab.view.bits { v.x, input = "x", brief = true }
       return lab.view.stack { bits, pictures.every_pattern(v.x) }
     end,
-    ask = lab.ask.goal {
-      prompt = tr "Move x to the largest normal number.",
-      reached = function(v)
-        return v.x:same(TOY.max)
-      end,
-      solution = { x = TOY.max },
-      mistakes = {
-        {
-          when = function(v)
-            return not v.x:is_finite()
-          end,
-          why = tr "The last row holds no normal numbers. Go back, or press `R` to start again.",
-        },
-      },
+    ask = lab.ask.choice {
+      prompt = tr "fp16 follows the same rules. Which bits are its largest normal number?",
+      { "`0 11111 1111111111`", why = tr "An exponent field of all ones means inf or NaN." },
+      { "`0 11110 1111111111`", right = true },
+      { "`0 11110 0000000000`", why = tr "The exponent is right, but the fraction can be larger." },
     },
     explain = tr [[
-      The largest normal number is {x}. Its fraction is all ones, and its exponent field is one
-      less than all ones. The same holds for fp16, fp32 and fp64. All values other than inf and
-      NaN are called **finite**.]],
+      In the largest normal number, the fraction is all ones, and the exponent field is one less
+      than all ones. The same holds for toy, fp16, fp32 and fp64. All values other than inf and NaN
+      are called **finite**.]],
   },
 
   lab.step {
@@ -317,8 +317,8 @@ return lab.lesson {
     title = tr "One more bit",
     text = tr [[
       With one more *exponent* bit, toy would reach larger numbers, and smaller ones too. The gaps
-      between 1 and 4 would stay as they are. The picture calls that format ieee:3,2, after its 3
-      exponent bits and 2 fraction bits.]],
+      between 1 and 4 would stay as they are. The picture calls that format ieee:3,2. It follows
+      the usual standard for floats, IEEE 754, with 3 exponent bits and 2 fraction bits.]],
     view = lab.view.stack {
       pictures.spread("toy", "toy"),
       pictures.spread("ieee:3,2", tr "With one more exponent bit"),
@@ -365,8 +365,10 @@ return lab.lesson {
     },
     explain = tr [[
       `fabsf(x) <= FLT_MAX` is false for inf and for NaN, so its opposite catches both. In your
-      own code, write `!isfinite(x)`, which says the same more clearly. And let a test fail when
-      `!(error <= limit)`, because the more obvious `error > limit` lets a NaN pass.]],
+      own code, write `!isfinite(x)`, which says the same more clearly.
+
+      Take the same care when you check a result. If `error` is NaN, then `if (error > limit)
+      fail();` does nothing. So write `if (!(error <= limit)) fail();` instead.]],
   },
 
   recap = {

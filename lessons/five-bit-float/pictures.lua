@@ -38,7 +38,7 @@ function pictures.every_pattern(marked)
     return row
   end)
   titles[#titles + 1] = ""
-  return lab.view.table { columns = cells.figure_columns(tr "exponent", titles), rows = rows }
+  return lab.view.table { columns = cells.figure_columns(tr "exponent field", titles), rows = rows }
 end
 
 ---The two lowest exponents, as they would be with no rule for subnormals.

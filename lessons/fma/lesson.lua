@@ -114,6 +114,7 @@ return lab.lesson {
         return v.fused:is_finite() and v.fused:equals(v.separate)
       end,
       solution = { b = "1.5" },
+      why = tr "The two results differ, or they are not finite.",
       hints = { tr "They must agree if the product needs no rounding. Try a b with few bits." },
     },
     explain = tr [[
@@ -142,6 +143,7 @@ return lab.lesson {
       {
         tr "{separate}, because it rounds twice",
         why = tr "That is what the source seems to say, but nvcc takes the faster way.",
+        fair_guess = true,
       },
       { tr "{fused:power}, because it rounds once", right = true },
       {
@@ -199,6 +201,7 @@ return lab.lesson {
           why = tr "The option is off now. Turn it on again to reach the goal.",
         },
       },
+      why = tr "Written like that, the product is rounded before c is added.",
       hints = { tr "The option stops the compiler from choosing an FMA, but you can ask for one." },
     },
     explain = tr [[
@@ -277,6 +280,7 @@ return lab.lesson {
           why = tr "Now gcc may fuse, but plain `x86-64` has no FMA instruction.",
         },
       },
+      why = tr "With contraction off, gcc may not fuse.",
       hints = { tr "The compiler needs permission to fuse, and an instruction to do it with." },
     },
     explain = tr [[

@@ -193,7 +193,8 @@ return lab.lesson {
     end,
     text = tr [[
       A test must allow some error, and the most that it allows is its **tolerance**. Many kernels
-      are tested with `fabs(y - reference) < {tolerance}`, which limits the *absolute* error. Here
+      are tested with `fabs(y - reference) < {tolerance}`, which limits the *absolute* error: the
+      plain difference from the reference. Here
       that test meets a kernel that only writes zeros.]],
     view = pictures.two_tests,
     ask = lab.ask.goal {
@@ -202,6 +203,7 @@ return lab.lesson {
         return v.run.max_abs_error < v.tolerance
       end,
       solution = { n = "1000000" },
+      why = tr "Some true outputs are still above the tolerance, so the test catches the zeros.",
       hints = { tr "The outputs add up to 1. What happens to each when there are more of them?" },
     },
     explain = tr [[

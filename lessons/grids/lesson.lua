@@ -93,6 +93,7 @@ return lab.lesson {
       solution = function(v)
         return { cursor = v.wanted }
       end,
+      why = tr "The marked thread has another `i`.",
       hints = { tr "Each block further down adds {threads} to `i`." },
     },
     explain = tr [[
@@ -234,8 +235,8 @@ return lab.lesson {
     end,
     text = tr [[
       With a loop, a thread can take several elements, one in each turn. Here {threads} threads
-      share {n} elements in two ways. In **block partitioning**, each thread gets one unbroken
-      part of the array. In **cyclic partitioning**, the elements are dealt out like cards.
+      share {n} elements in two ways. In **block partitioning**, each thread gets one unbroken part
+      of the array (the name has nothing to do with thread blocks). In **cyclic partitioning**, the elements are dealt out like cards.
       <screen>The key `n` moves the marks to the next turn.</screen>]],
     view = arrays.partitions,
     keys = {
@@ -291,7 +292,7 @@ return lab.lesson {
       returns 5. The call is **atomic**, which means that no other thread can get in between its
       read and its write.]],
     view = launches.tickets,
-    keys = { lab.key { "n", tr "run again", input = "again" } },
+    keys = { lab.key { "n", tr "run again", input = "again", answer = true } },
     ask = lab.ask.number {
       prompt = tr "How many blocks get ticket 0?",
       answer = "zeros",

@@ -184,7 +184,10 @@ local function finding_ulp(v)
     or tr("The size is below the smallest normal number, so the exponent is {exponent}.", v)
   return { tr "Exponent", exponent }, {
     tr "One ULP",
-    tr("{exponent} − {places} fraction bits = {last}, so one ULP is {ulp:power} = {ulp}.", v),
+    tr(
+      "Subtract the fraction bits: {exponent} − {places} = {last}. One ULP is {ulp:power} = {ulp}.",
+      v
+    ),
   }
 end
 

@@ -113,6 +113,7 @@ return lab.lesson {
         return v.stalled
       end,
       solution = { n = 100000000000000000 },
+      why = tr "The sum is still growing at that n.",
       hints = { tr "It stops when it is so large that it absorbs b. Make n much larger." },
     },
     explain = tr [[
@@ -234,6 +235,7 @@ return lab.lesson {
           why = tr "Try fewer threads. Now adding up their totals is the longer sum.",
         },
       },
+      why = tr "Each thread still has too many terms to add. Try more threads.",
       hints = { tr "Make both kinds of sum about equally long." },
     },
     explain = tr [[

@@ -26,9 +26,17 @@ return lab.lesson {
     view = pictures.shuffle,
     ask = lab.ask.choice {
       prompt = tr "With `down`, there is no lane for lane 31 to read. What does it get?",
-      { tr "Zero", why = tr "That would be handy for sums, but a shuffle invents no values." },
+      {
+        tr "Zero",
+        why = tr "That would be handy for sums, but a shuffle invents no values.",
+        fair_guess = true,
+      },
       { tr "Its own value", right = true },
-      { tr "A value from the start", why = tr "Neither `down` nor `up` wraps around." },
+      {
+        tr "A value from the start",
+        why = tr "Neither `down` nor `up` wraps around.",
+        fair_guess = true,
+      },
     },
     explain = tr [[
       A lane with nobody to read keeps its own value. There are three more kinds to try. With
@@ -139,6 +147,7 @@ return lab.lesson {
       solution = function(v)
         return { mask = mask.hex(mask.first(v.size)) }
       end,
+      why = tr "The mask does not name exactly the lanes that come.",
       hints = {
         tr "Name every lane that comes, and no other.",
         tr "Each `f` stands for four lanes.",

@@ -174,6 +174,7 @@ return lab.lesson {
       solution = function(v)
         return { blocks = v.card.sms }
       end,
+      why = tr "There are fewer blocks than SMs, so some SMs are idle.",
       hints = { tr "It takes at least one block for each SM." },
     },
     explain = tr [[

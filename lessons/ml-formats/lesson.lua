@@ -86,6 +86,7 @@ return lab.lesson {
           why = tr "The range is enough, but now the fraction is too short for 1001.",
         },
       },
+      why = tr "The range is too small, so 1,000,000,000 overflows.",
       hints = { tr "One more exponent bit roughly squares the largest value." },
     },
     explain = tr [[
@@ -103,10 +104,11 @@ return lab.lesson {
         **bf16** as fp32 with its last 16 bits cut off, so the two have almost the same range.]],
       tr [[
         **tf32** has the exponent of fp32 and the fraction of fp16. NVIDIA's GPUs can use it
-        inside a multiplication of fp32 matrices, to save time.]],
+        inside a multiplication of fp32 matrices (tables of numbers), to save time.]],
       tr [[
         The smallest formats are named after their fields: **e4m3** has 4 exponent bits and 3
-        mantissa (fraction) bits. It and **e5m2** have eight bits, and are the two kinds of
+        fraction bits. The m is for mantissa, a word that is used both for the significand and, as
+        here, for the fraction. e4m3 and **e5m2** have eight bits, and are the two kinds of
         **FP8**.]],
       tr [[
         Finally, **e2m1** has just four bits, and is called **FP4**. The next lesson shows how so
@@ -201,7 +203,7 @@ return lab.lesson {
       bits.]],
     view = lab.view.formats { "0.1", formats = { "fp32", "tf32", "fp16", "bf16" } },
     ask = lab.ask.choice {
-      prompt = tr "Which FP8 format comes nearer to 0.1?",
+      prompt = tr "Guess from their fields: which FP8 format comes nearer to 0.1?",
       {
         "e5m2",
         why = tr "Its extra exponent bit gives more range, but 0.1 is within the range of both.",
@@ -287,6 +289,7 @@ return lab.lesson {
           why = tr "That x overflows in fp16 too. Try a smaller size.",
         },
       },
+      why = tr "In e5m2 that x becomes {wide}, which is no overflow.",
       hints = { tr "Look between the largest values of e5m2 and fp16, nearer to the second." },
     },
     explain = tr [[
@@ -357,6 +360,7 @@ return lab.lesson {
           why = tr "Now the largest gradient overflows. Try a smaller scale.",
         },
       },
+      why = tr "The smallest gradients are still subnormal or zero. Try a larger scale.",
       hints = { tr "<screen>Press tab, and then ↑ to double the scale.</screen>" },
     },
     explain = tr [[

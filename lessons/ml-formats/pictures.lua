@@ -96,6 +96,7 @@ function pictures.family(marked)
     columns = cells.figure_columns(tr "format", titles),
     rows = rows,
     mark = marked,
+    caption = tr "e4m3 and e2m1 have no inf, so they reach further. Step 7 explains this.",
   }
 end
 

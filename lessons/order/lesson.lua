@@ -120,6 +120,7 @@ return lab.lesson {
         return not v.yours:same(v.first) and not v.yours:same(v.second)
       end,
       solution = { sum = "e+f+a+c+d+b" },
+      why = tr "That grouping gives one of the two results that we have met.",
       hints = {
         tr "Few groupings do it. Look for partial sums that are all rounded upward.",
         tr "Begin with `e+f+a`, and leave b to the end.",
@@ -197,7 +198,7 @@ return lab.lesson {
       that matters: that changed {regrouped} of {trials} random sums. <screen>Press `n` to try
       new numbers.</screen>]],
     reveal = pictures.changed_sums,
-    keys = { lab.key { "n", tr "new numbers", input = "batch" } },
+    keys = { lab.key { "n", tr "new numbers", input = "batch", answer = true } },
   },
 
   lab.step {
@@ -234,6 +235,7 @@ return lab.lesson {
           why = tr "A result is not finite. Choose numbers that this format can hold and add.",
         },
       },
+      why = tr "Both results are zero, or neither is.",
       hints = { tr "Let b and c cancel each other.", tr "Make b so large that it absorbs a." },
     },
     explain = tr [[

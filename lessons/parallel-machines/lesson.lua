@@ -129,11 +129,11 @@ return lab.lesson {
         code. Each running copy is called a **thread**, and it has its own variables.]],
       tr [[
         The GPU runs threads in groups of {warp}, called **warps**. A thread's place in its warp,
-        from 0 to {last}, is its **lane**. One fetched instruction drives all the lanes of a warp,
+        from 0 to {last}, is its **lane**. One fetched instruction normally drives all the lanes of a warp,
         as in SIMD. NVIDIA calls this **SIMT**: single instruction, multiple threads.]],
       tr [[
         A GPU is made of many processors, called streaming multiprocessors or **SMs**. An SM is to
-        a GPU what a core is to a CPU. Each SM holds many warps, and lets them take turns.]],
+        a GPU what a *core* is to a CPU: one complete processor among several. Each SM holds many warps, and lets them take turns.]],
     },
     view = pictures.threads,
   },
@@ -157,6 +157,7 @@ return lab.lesson {
         return v.turns == v.fewest
       end,
       solution = { split = models.WARP },
+      why = tr "The lanes disagree, so the warp runs both sides.",
       hints = {
         tr "A side costs as many turns for one lane as for many.",
         tr "Send every lane the same way.",
@@ -196,6 +197,7 @@ return lab.lesson {
           why = tr "The SM is always busy, but warps now queue for it. Fewer would be enough.",
         },
       },
+      why = tr "The SM is still idle at times, because all its warps are waiting.",
       hints = { tr "While one warp waits for {wait} ticks, how many others can have a turn?" },
     },
     explain = tr [[
@@ -310,6 +312,7 @@ return lab.lesson {
           why = tr "Without PTX, the later generations cannot run the program.",
         },
       },
+      why = tr "That generation has no hardware for bf16.",
       hints = { tr "Find the generation that added bf16." },
     },
     explain = tr [[
@@ -338,6 +341,7 @@ return lab.lesson {
         return v.time.gpu < v.time.cpu
       end,
       solution = { passes = 15 },
+      why = tr "The GPU still loses more on the copies than it gains on the passes.",
       hints = { tr "The copies cost the same, however many passes there are." },
     },
     explain = tr [[

@@ -71,7 +71,7 @@ return lab.topic {
       title = tr "Write a float",
       text = tr [[
         The format {format} has {exponent_width} exponent bits and {fraction_width} fraction bits,
-        and its bias is {bias}. Click a bit to flip it, or press tab and use ← → and enter. Press
+        and its bias is {bias}. Click a bit to flip it, or press tab and type 0s and 1s. Press
         `c` to check your answer.
       ]],
       ask = lab.ask.bits {

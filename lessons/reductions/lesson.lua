@@ -84,6 +84,7 @@ return lab.lesson {
         return v.additions[#v.additions].total:same(v.truth:to "fp32")
       end,
       solution = { turn = "8" },
+      why = tr "Too many 3s still come after the large value, and are lost.",
       hints = { tr "Small values survive if they meet each other before they meet the large one." },
     },
     explain = tr [[
@@ -101,7 +102,7 @@ return lab.lesson {
         If one thread finishes before the other starts, all is well.]],
       tr [[
         But both threads may load before either stores. Then both store 6, and one addition is
-        lost. This is a **race**: two threads use the same memory, at least one of them writes,
+        lost. This is a **race**: two threads use the same memory without atomics, at least one of them writes,
         and nothing fixes their order.]],
     },
     view = function(v)
@@ -122,7 +123,7 @@ return lab.lesson {
     end,
     text = tr [[
       Now {n:,} threads each add 1 to a total with a plain `+=`. Whole numbers of this size need
-      no rounding. Remember that the lanes of a warp get each instruction together.]],
+      no rounding. Remember that the lanes of a warp normally get each instruction together.]],
     view = function(v)
       return lab.view.code { v.run, from = "__global__", marks = { "+=" } }
     end,
@@ -342,7 +343,7 @@ return lab.lesson {
   },
   terms = {
     [tr "reduction"] = tr "Combining many values into one, such as their sum or their maximum.",
-    [tr "race"] = tr "Two threads use the same memory, at least one of them writes, and nothing fixes their order. It is also called a data race or a race condition.",
+    [tr "race"] = tr "Two threads use the same memory without atomics, at least one of them writes, and nothing fixes their order. It is also called a data race or a race condition.",
     [tr "tree reduction"] = tr "A reduction in rounds, each of which combines the remaining values in pairs. It is a pairwise sum, done by many threads.",
     [tr "shared memory"] = tr "A small, fast memory that the threads of one block have in common. A variable is put there with `__shared__`.",
     [tr "barrier"] = tr "A line at which threads wait until all have arrived. `__syncthreads()` is the barrier for a block. To use one is to synchronise the threads.",

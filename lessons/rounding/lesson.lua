@@ -78,6 +78,7 @@ return lab.lesson {
           why = tr "That x needs no rounding, so all the modes agree. Choose one between two floats.",
         },
       },
+      why = tr "For that x, *down* and *toward zero* go the same way.",
       hints = { tr "On which side of zero does going down take you further from zero?" },
     },
     explain = tr [[
@@ -174,17 +175,18 @@ return lab.lesson {
         the two floats around it, and the mode picks one of them. In a tie, nearest even picks the
         even whole number.]],
       tr [[
-        Finally, multiply by the ULP again. A result beyond the largest float becomes inf, except
-        that a mode which moves the number toward zero stops at the largest float.
+        Finally, multiply by the ULP again. A result beyond the largest float overflows to inf. In
+        three cases it stops at the largest float instead: in the mode *toward zero*, in *down* for
+        a positive x, and in *up* for a negative x.
 
-        You can change x, the format or the mode. Try a negative x with the mode *up*.]],
+        You can change x, the format or the mode. Try 3.9 in toy, and then the mode *down*.]],
     },
     view = function(v)
-      local most = lab.formats(v.format).max
+      local most = lab.formats(v.format).max:exact() * 2
       if v.x:typed():abs() <= most then
-        return by_hand.rounding(v.x, ({ 2, 4, 5 })[v.stage])
+        return by_hand.rounding(v.x, ({ 2, 4, 6 })[v.stage])
       end
-      local advice = tr("This working needs an x from -{most} to {most}.", { most = most })
+      local advice = tr("To see the steps, type an x from -{most} to {most}.", { most = most })
       return lab.view.text(advice)
     end,
     play = "x",
@@ -247,6 +249,11 @@ return lab.lesson {
         return v.error and v.error > "0.5"
       end,
       solution = { x = "2.45", rounding = "rtz" },
+      why = function(v)
+        return v.error
+            and tr "That error is not above half a ULP. Try another mode, or an x nearer to a float."
+          or tr "That x is outside the plot."
+      end,
       hints = {
         tr "The nearer of two floats is never more than half of the gap away.",
         tr "No x will do in the two nearest modes. Choose the mode *toward zero*.",
@@ -314,7 +321,8 @@ return lab.lesson {
     explain = tr [[
       Your processor uses nearest even. IEEE 754 makes that the default, so the ordinary
       arithmetic of CPUs and GPUs rounds in the same way, whoever made the chip. Special hardware
-      may differ. A GPU's **tensor cores**, which multiply matrices, truncate their sums.]],
+      may differ. A GPU's **tensor cores**, which multiply **matrices** (tables of numbers),
+      truncate their sums.]],
     reveal = function(v)
       return pictures.ask_the_processor(math.max(v.trials, 3))
     end,

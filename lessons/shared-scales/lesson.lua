@@ -73,8 +73,9 @@ return lab.lesson {
     text = tr [[
       Divide all the weights by one **scale** before rounding, and multiply by it to read them.
       For example, {largest} ÷ {scale:power} = {quotient}, which FP4 stores as {element}. A result
-      that is too large is **clamped**, or cut down, to 6. Lost to zero: **{lost}**. Clamped:
-      **{clamped}**.]],
+      that is too large saturates at 6, and we say that it is **clamped**.
+
+      Weights lost to zero: **{lost}**. Weights clamped: **{clamped}**.]],
     view = function(v)
       return pictures.bars { stored = v.stored, size = #v.stored }
     end,
@@ -92,6 +93,7 @@ return lab.lesson {
           why = tr "Now the largest weights are clamped. Try a larger scale.",
         },
       },
+      why = tr "The smallest weights still become zero. Try a smaller scale.",
       hints = {
         tr "<screen>Press tab, and then ↓,</screen><paper>Lower the scale</paper> until {largest} ÷ the scale is near 6.",
       },
@@ -118,7 +120,8 @@ return lab.lesson {
       }
     end,
     text = tr [[
-      You have just built **MXFP4**. A **block** of {size} FP4 values shares one scale, which is a
+      You have just built **MXFP4** (MX stands for microscaling).
+      A **block** of {size} FP4 values shares one scale, which is a
       power of two. The scale is stored as an **e8m0**, which is just {scale_bits} exponent bits.
       If only two values shared it, each would cost (2 × {bare} + {scale_bits}) ÷ 2 = 8 bits.]],
     view = function()
@@ -194,7 +197,8 @@ return lab.lesson {
     end,
     text = tr [[
       NVIDIA's scheme **NVFP4** has smaller blocks, of {size} values. Each block's scale is an
-      e4m3, so it need not be a power of two. (One more scale, in fp32, is shared by the whole
+      e4m3, so it need not be a power of two. It is chosen to turn the block's largest weight into
+      about 6. (One more scale, in fp32, is shared by the whole
       array.)
 
       Our weights now make two blocks. The first holds the outlier, and {near} of its weights
@@ -253,12 +257,14 @@ return lab.lesson {
           why = tr "That makes the scale NaN, and the whole block with it. Type a finite fp32 number.",
         },
       },
+      why = tr "None of the other weights is zero yet.",
       hints = {
         tr "<screen>Press tab, and try ten times as much each time.</screen><paper>Try ten times as much each time.</paper>",
       },
     },
     explain = tr [[
-      An outlier of {outlier} makes MXFP8 lose a weight, where {before} was enough to ruin MXFP4.
+      An outlier of {outlier} makes MXFP8 lose {others_lost} of the other weights, where {before}
+      was enough to ruin MXFP4.
       The more exponent bits each value has, the less an outlier harms its block.]],
   },
 
@@ -323,6 +329,7 @@ return lab.lesson {
         return miss "hif8" > miss "e4m3" and miss "hif8" > miss "e5m2"
       end,
       solution = { x = "320" },
+      why = tr "For that x, e4m3 or e5m2 is at least as far off as hif8.",
       hints = {
         tr "Find a size at which hif8 has fewer fraction bits than both others.",
         tr "Try a few numbers between 2⁸ = 256 and 448.",
@@ -336,23 +343,27 @@ return lab.lesson {
   lab.step {
     name = "in-real-code",
     title = tr "In real code",
-    text = tr [[
-      Storing values in so few bits is called **quantising** them. Always measure the error on
-      your own data, and count the values that became zero. Here is that report for the 31 weights
-      beside our outlier, with the bits that each weight costs.
-
-      Now suppose that one program cuts a matrix into MXFP4 blocks along its rows, and another
-      cuts the same matrix down its columns.]],
-    view = pictures.errors_by_scheme,
+    text = {
+      tr [[
+        Storing values in so few bits is called **quantising** them. Always measure the error on
+        your own data, and count the values that became zero. Here is that report for the 31 weights
+        beside our outlier, with the bits that each weight costs.]],
+      tr [[
+        Weights usually form a matrix, which is a table of numbers. Suppose that one program cuts a
+        matrix into MXFP4 blocks along its rows, and another cuts it down its columns.]],
+    },
+    view = function(v)
+      return v.stage == 1 and pictures.errors_by_scheme() or pictures.row_and_column()
+    end,
     ask = lab.ask.choice {
-      prompt = tr "Where can the two programs store different values for a weight?",
-      { tr "Wherever its two blocks have different scales", right = true },
+      prompt = tr "When can the two programs store different values for a weight?",
+      { tr "When the weight's two blocks have different scales", right = true },
       {
-        tr "Nowhere, because only the order is different",
+        tr "Never, because only the order is different",
         why = tr "A weight's scale depends on the other values in its block.",
       },
       {
-        tr "Only where one of them has to clamp the weight",
+        tr "Only when one of them has to clamp the weight",
         why = tr "Another scale also changes which weights are rounded to zero.",
       },
     },

@@ -141,6 +141,33 @@ function pictures.errors_by_scheme()
   }
 end
 
+---A small matrix, with the two blocks that one of its weights can belong to.
+---@return fplab.View
+function pictures.row_and_column()
+  local side, row, place, second = 5, 2, 4, 30
+  return lab.view.canvas {
+    width = 2 * second,
+    height = side + 1,
+    caption = tr "■ is one weight, and ● marks the others in its block.",
+    draw = function(c)
+      c:text(1, 1, tr "blocks along the rows", "bold")
+      c:text(second, 1, tr "blocks down the columns", "bold")
+      for y = 1, side do
+        for x = 1, side do
+          local mark = y == row and x == place and "■" or "●"
+          c:text(2 * x - 1, y + 1, y == row and mark or "·", y == row and "fraction" or "dim")
+          c:text(
+            second + 2 * x - 2,
+            y + 1,
+            x == place and mark or "·",
+            x == place and "fraction" or "dim"
+          )
+        end
+      end
+    end,
+  }
+end
+
 ---One weight as each scheme stores it, in a block without the outlier and in a block with it.
 ---@return fplab.View
 function pictures.two_neighbourhoods()

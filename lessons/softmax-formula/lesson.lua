@@ -91,6 +91,7 @@ return lab.lesson {
           why = tr "The sum is not a normal fp32 number. Keep the scores between −80 and 80.",
         },
       },
+      why = tr "The owl is not far enough ahead of the others.",
       hints = { tr "The owl must be about 100 times as likely as the other two together." },
     },
     explain = tr [[
@@ -178,6 +179,7 @@ return lab.lesson {
           why = tr "This c is too small, so an exponential or their sum overflows.",
         },
       },
+      why = tr "That c does not bring the scores near zero.",
       hints = { tr "Choose c so that every x − c is near zero." },
     },
     explain = tr [[
@@ -244,6 +246,7 @@ return lab.lesson {
           why = tr "That works here. But if the others had this score too, the owl would get a third.",
         },
       },
+      why = tr "That score does not give the owl a probability of 0.",
       hints = {
         tr "The other scores could be as low as any finite number.",
         tr "You can type `inf`, with a sign.",

@@ -197,6 +197,7 @@ return lab.lesson {
           why = tr "They agree, but one weight is stored as zero.",
         },
       },
+      why = tr "The two methods still round to different results.",
       hints = { tr "They must agree if nothing is rounded.", tr "Try small whole numbers." },
     },
     explain = tr [[
@@ -243,6 +244,7 @@ return lab.lesson {
           why = tr "The {model} cuts off place 25, so it adds only zeros. Try another GPU.",
         },
       },
+      why = tr "The small product is not one quarter ULP yet.",
       hints = { tr "A quarter of a ULP is a 1 in place 25. Which GPU keeps that place?" },
     },
     explain = tr [[
@@ -276,10 +278,12 @@ return lab.lesson {
       {
         tr "All of them flush it",
         why = tr "That is sometimes said, but measurements show otherwise.",
+        fair_guess = true,
       },
       {
         tr "Only the oldest flushes it",
         why = tr "Even the first tensor cores, in the V100, keep it.",
+        fair_guess = true,
       },
       { tr "All of them keep it", right = true },
     },

@@ -32,6 +32,7 @@ return lab.lesson {
       {
         tr "A little less than 0.1",
         why = tr "You are right that it is not 0.1, but the nearest `float` lies on the other side.",
+        fair_guess = true,
       },
       { tr "A little more than 0.1", right = true },
     },
@@ -88,6 +89,7 @@ return lab.lesson {
         truth = tr "That is the true sum, but there is no dot for it, so fp16 cannot hold it.",
         above = tr "That is a good guess, because it is just as near. But this sum goes the other way.",
       },
+      fair_guesses = { "above" },
       hints = { tr "The result has to be one of the two dots beside {truth}." },
     },
     explain = tr [[
@@ -140,6 +142,7 @@ return lab.lesson {
           why = tr "Choose a b that is small, but above zero.",
         },
       },
+      why = tr "That b is lost in every addition. Try a larger one.",
       hints = { tr "Near {start}, doubles are about {gap:3} apart. Try a b of about that size." },
     },
     explain = tr [[

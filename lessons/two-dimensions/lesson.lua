@@ -307,6 +307,7 @@ return lab.lesson {
         return v.passes == 1
       end,
       solution = { width = 33 },
+      why = tr "With that width, some rows still start in the same bank.",
       hints = { tr "Each row should start in a different bank." },
     },
     explain = tr [[

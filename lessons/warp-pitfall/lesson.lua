@@ -217,6 +217,7 @@ return lab.lesson {
           dead_end = true,
         },
       },
+      why = tr "So far, no lane has read an element too early.",
       hints = {
         tr "Lane 0 will read `s[16]`, so hold lane 16 back.",
         tr "<screen>From the start, press `s` once, and then Enter three times.</screen><paper>Move only lanes 0 to 15, three times.</paper>",
@@ -266,6 +267,7 @@ return lab.lesson {
           dead_end = true,
         },
       },
+      why = tr "No lane has had to wait at a barrier yet.",
       hints = {
         tr "<screen>Press `s`, and then Enter twice.</screen><paper>Move only lanes 0 to 15, until they have to wait.</paper>",
       },

@@ -4,6 +4,7 @@
 #include "tests/support/run.h"
 #include "tui/course/course.h"
 #include "tui/course/lesson.h"
+#include "tui/visit/actions.h"
 
 // One picture shows how many threads this machine's processor runs.
 static char *on_any_machine(const char *handout) {
@@ -50,17 +51,44 @@ static void lessons_have_the_shape_of_the_course(void **state) {
     }
 }
 
+// A goal's starting inputs meet none of its listed mistakes, so they get its general reply.
+static void every_goal_says_why_it_is_missed(void **state) {
+    Course *course = *state;
+    g_autoptr(Worker) worker = worker_new();
+    int goals = 0;
+    for (int i = 0; i < course->count; i++) {
+        g_autoptr(Visit) visit = visit_new(course->entries[i].path, worker, NULL);
+        for (int step = 0; step < visit_step_count(visit); step++) {
+            const StepOutline *outline = &visit->lesson.outline->steps.items[step];
+            if (!outline->asks || outline->inputs.count == 0)
+                continue;
+            visit_go_to_end(visit, step);
+            visit_settle(visit);
+            if (step_takes_answers(visit))
+                continue;
+            step_answer(visit, NULL);
+            visit_settle(visit);
+            if (strstr(visit_question(visit)->why, "do not reach the goal"))
+                fail_msg("The goal of %s/%s needs a `why`", course->entries[i].name, outline->name);
+            goals++;
+        }
+    }
+    assert_true(goals > 0);
+}
+
 // The course must need no compiler. problems_test.c judges its problems with one.
 int main(void) {
     g_setenv("FPLAB_NVCC", "/nowhere", TRUE);
     g_setenv("FPLAB_CLANG", "/nowhere", TRUE);
     g_autoptr(Course) course = course_open(NULL, NULL);
-    g_autofree struct CMUnitTest *tests = g_new0(struct CMUnitTest, course->count + 1);
+    g_autofree struct CMUnitTest *tests = g_new0(struct CMUnitTest, course->count + 2);
     for (int i = 0; i < course->count; i++)
         tests[i] = (struct CMUnitTest){.name = course->entries[i].name,
                                        .test_func = lesson_is_sound,
                                        .initial_state = &course->entries[i]};
     tests[course->count] =
         (struct CMUnitTest)cmocka_unit_test_prestate(lessons_have_the_shape_of_the_course, course);
-    return _cmocka_run_group_tests("course", tests, course->count + 1, NULL, NULL);
+    tests[course->count + 1] =
+        (struct CMUnitTest)cmocka_unit_test_prestate(every_goal_says_why_it_is_missed, course);
+    return _cmocka_run_group_tests("course", tests, course->count + 2, NULL, NULL);
 }

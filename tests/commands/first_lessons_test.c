@@ -38,7 +38,8 @@ static void reasons_follow_the_inputs(G_GNUC_UNUSED void **state) {
     lesson_expect("bits", notation, "x = 1e-7\n", "too close to zero", "leading");
     lesson_expect("rounding", "rounding-by-hand", "x = 0.3\n", "so the exponent is 0", NULL);
     lesson_expect("rounding", "rounding-by-hand", "x = 1/3\n\n", "333…", NULL);
-    lesson_expect("rounding", "rounding-by-hand", "x = 4\n", "from -3.5 to 3.5", NULL);
+    lesson_expect("rounding", "rounding-by-hand", "x = 3.9\n\n\n", "so the result is inf", NULL);
+    lesson_expect("rounding", "rounding-by-hand", "x = 8\n", "from -7 to 7", NULL);
     lesson_expect("shared-scales", "break-mxfp8", "outlier = 0\n", "outlier = 0", "lose a weight");
     lesson_expect("addition", "normalise-again", "b = 60000\n", "already 2048 or more", NULL);
     lesson_expect("absorption", "three-numbers", "b = 1\n1\n", "Right.", "b was gone");
