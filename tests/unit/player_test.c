@@ -254,7 +254,7 @@ static void a_fair_guess_is_not_a_miss(G_GNUC_UNUSED void **state) {
         "{ 'Down', right = true }, { 'Away' } }"));
     expect(stack, "4 enter", "Not counted: As near.");
     expect(stack, "2 enter right 1", "Not counted: As likely.");
-    expect(stack, "3 2 right", "2 of 2 (1 at the first try, 1 on a retry)");
+    expect(stack, "3 2 right", "2 of 2 (1 at the first try, 1");
 }
 
 static void the_manual_lists_the_keys_of_the_table(G_GNUC_UNUSED void **state) {

@@ -50,7 +50,8 @@ static void draw_lesson(const Player *player, Pane row, int lesson) {
     else if (standing.done)
         pane_put(row, right, 0, STYLE_GOOD | STYLE_BOLD, _("done"));
     else if (outline->minutes > 0)
-        pane_printf(row, right, 0, STYLE_DIM, _("%2d min"), MIN(outline->minutes, 999));
+        pane_printf(row, right - (outline->minutes > 99), 0, STYLE_DIM, _("%2d min"),
+                    MIN(outline->minutes, 999));
     if (!player_presenting(player))
         draw_standing(player, pane_part(row, right + MINUTES_COLUMNS, 0, row.width, 1), lesson,
                       standing);
