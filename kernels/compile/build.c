@@ -71,7 +71,7 @@ bool build_fence(Build *build, const char *const *paths, GError **error) {
     g_autofree char *headers = clang_headers(), *host_compiler = g_find_program_in_path("g++");
     g_strv_builder_addv(all, (const char **)paths);
     g_strv_builder_add_many(all, headers, "/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache",
-                            "/etc/clang", "/dev/urandom", NULL);
+                            "/etc/clang", "/nix/store", "/dev/urandom", NULL);
     add_installation(all, build->compiler.path);
     add_installation(all, host_compiler);
     g_auto(GStrv) readable = g_strv_builder_end(all);
@@ -115,7 +115,7 @@ static void limit_compiler(void *data) {
         _exit(1);
     setrlimit(RLIMIT_AS, &(struct rlimit){MEMORY_LIMIT, MEMORY_LIMIT});
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){OUTPUT_LIMIT, OUTPUT_LIMIT});
-    if (build->source && build->source->readable) {
+    if (build->source && build->source->handed_in) {
         setrlimit(RLIMIT_AS, &(struct rlimit){HANDED_IN_MEMORY, HANDED_IN_MEMORY});
         setrlimit(RLIMIT_CPU, &(struct rlimit){HANDED_IN_SECONDS, HANDED_IN_SECONDS});
     }

@@ -70,8 +70,9 @@ static char *cache_key(const Build *build) {
     g_autofree char *fplab = system_executable();
     g_autofree char *options = g_strjoinv("\n", build->options);
     g_autoptr(GString) all = g_string_new(NULL);
-    g_string_printf(all, "%lld %d %d%d%d%d %s %lld\n%s\n%s\n", (long long)system_file_stamp(fplab),
-                    build->goal, source->no_fmad, source->ftz, source->fast_math, source->contained,
+    g_string_printf(all, "%lld %d %d%d%d%d%d %s %lld\n%s\n%s\n",
+                    (long long)system_file_stamp(fplab), build->goal, source->no_fmad, source->ftz,
+                    source->fast_math, source->contained, source->readable != NULL,
                     build->compiler.path, (long long)system_file_stamp(build->compiler.path),
                     options, source->path);
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
@@ -79,7 +80,7 @@ static char *cache_key(const Build *build) {
     g_string_append(all, source->text);
     g_autofree char *digest =
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, (gssize)all->len);
-    return g_strconcat(source->readable ? CACHE_BRIEFLY : "", digest, NULL);
+    return g_strconcat(source->handed_in ? CACHE_BRIEFLY : "", digest, NULL);
 }
 
 // The #line gives errors, PTX and line tables the file's true path.
@@ -128,9 +129,12 @@ static bool check_containment(const Build *build, GStrv files, GError **error) {
         if (!path_inside(path, (const char *const *)system) && !path_inside(path, scratch) &&
             !path_inside(path, readable_by(build)) &&
             !g_strv_contains(readable_by(build), path ?: ""))
-            return fail(error,
-                        _("a lesson's kernel may not include %s, which is outside its folder"),
-                        *name);
+            return build->source->readable
+                       ? report_unreadable(build, error)
+                       : fail(
+                             error,
+                             _("a lesson's kernel may not include %s, which is outside its folder"),
+                             *name);
     }
     return true;
 }
@@ -195,6 +199,17 @@ static bool run_compiler(Build *build, Compiled *compiled) {
     return build->goal == BUILD_PTX ? compiled->ptx != NULL : object != NULL;
 }
 
+// Host code can have the assembler read any file, with .incbin. A kernel alone needs no fence, but
+// one keeps an #include from waiting on a pipe or a terminal.
+static bool fence(Build *build, GError **error) {
+    const CompileSource *source = build->source;
+    if (source->contained && !source->trusted && build->goal != BUILD_PTX)
+        return build_fence(build, readable_by(build), error);
+    if (source->readable)
+        build_fence(build, source->readable, NULL);
+    return true;
+}
+
 static bool compile(const CompileSource *source, BuildGoal goal, Compiled *result, GError **error) {
     g_auto(Build) build = {.source = source, .goal = goal};
     if (!plan(&build, error))
@@ -205,13 +220,8 @@ static bool compile(const CompileSource *source, BuildGoal goal, Compiled *resul
     if (!build_make_scratch(&build, error) || !copy_source(&build, error) ||
         !build_write_options(&build, (const char *const *)build.options, error))
         return false;
-    // Host code can have the assembler read any file, with .incbin.
-    if (source->contained && goal != BUILD_PTX && !build_fence(&build, readable_by(&build), error))
+    if (!fence(&build, error))
         return false;
-    // A kernel alone needs no fence, but one keeps an #include from waiting on a pipe or a
-    // terminal.
-    if (source->readable && goal == BUILD_PTX)
-        build_fence(&build, source->readable, NULL);
     g_auto(Compiled) compiled = {0};
     bool succeeded = run_compiler(&build, &compiled);
     g_auto(GStrv) files = included_files(&build);

@@ -21,9 +21,13 @@ typedef struct {
     // Refuses an #include outside those folders, the file's own, the compiler's and those of -I.
     // Host code is then compiled and linked with no access to any other file, or not at all.
     bool contained;
-    // For a contained source that a student handed in. Of all that is in its folders, it can read
-    // only these files and folders. It gets less time, and stays out of the user's cache.
+    // For a contained source that answers a problem. Of all that is in its folders, it can read
+    // only these files and folders.
     const char *const *readable;
+    // It is the user's own, so a system that cannot confine the compiler still compiles it.
+    bool trusted;
+    // It gets less time, and stays out of the user's cache.
+    bool handed_in;
 } CompileSource;
 
 // The PTX, or NULL with the compiler's errors. Host code is only checked. Free with g_free.

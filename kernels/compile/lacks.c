@@ -70,6 +70,8 @@ static const Lack lacks[] = {
     {"cuda_\\w+\\.h|cooperative_groups/",
      NO_NAME("cuda[A-Z]|__[a-z]") "|in namespace 'cooperative_groups'", true,
      N_("fplab's own CUDA headers do not have that. If its spelling is right, it needs nvcc.")},
+    {NULL, "fatal error: .*(file not found|No such file or directory)", false,
+     N_("If that header is in another folder, give the folder with -I.")},
 };
 
 static bool finds(const char *pattern, const char *text) {

@@ -48,10 +48,11 @@ Program *compile_program(const CompileSource *sources, int count, const char *co
     g_autoptr(Program) program = g_new0(Program, 1);
     program->files = g_new0(Compiled, count);
     program->count = count;
-    bool contained = false, brief = false;
+    bool contained = false, trusted = true, brief = false;
     for (int i = 0; i < count; i++) {
         contained |= sources[i].contained;
-        brief |= sources[i].readable != NULL;
+        trusted &= sources[i].trusted;
+        brief |= sources[i].handed_in;
         if (!compile_object(&sources[i], &program->files[i], error))
             return NULL;
     }
@@ -63,7 +64,7 @@ Program *compile_program(const CompileSource *sources, int count, const char *co
     if ((program->path = cache_find_program(key)))
         return g_steal_pointer(&program);
     if (!build_make_scratch(&build, error) ||
-        (contained && !build_fence(&build, link_with, error)) ||
+        (contained && !trusted && !build_fence(&build, link_with, error)) ||
         !link_objects(&build, program, link_with, error))
         return NULL;
     g_autofree char *linked = g_build_filename(build.scratch, BUILD_PROGRAM, NULL);

@@ -66,10 +66,19 @@ bool report_compile_failure(const Build *build, GError **error) {
     return fail_compiling(build, log, error);
 }
 
+bool report_unreadable(const Build *build, GError **error) {
+    return fail(
+        error,
+        _("%s does not compile: a file that is judged may read only the headers beside it, those of its problem, and those in a folder that is given with -I."),
+        build->name);
+}
+
 // A missing header stops the compiler before it lists what it read. Its line is safe to show if it
 // names a header that the source itself does, or the first one of the C++ library.
 bool report_without_quoting(const Build *build, GError **error) {
     g_autoptr(GMatchInfo) match = lacks_missing_header(build->log);
+    if (!match && build->source->readable && strstr(build->log, "Permission denied"))
+        return report_unreadable(build, error);
     if (!match)
         return fail_compiling(build, "", error);
     g_autofree char *line = g_match_info_fetch(match, 0), *header = g_match_info_fetch(match, 1);

@@ -37,8 +37,6 @@ bool submission_link(Submission *submission, const char *ending, GError **error)
         kernel_file_source(submission->job, &submission->request, file, &folders);
     g_autofree char *text = g_strconcat(file->source, ending, NULL);
     source.text = text;
-    // Not every system can contain the building of host code, and a student must still be judged.
-    source.contained &= !kernel_file_is_trusted(file);
     submission->program = executable_build(&source, 1, true, error);
     if (submission->program)
         submission->executable = executable_open(submission->program->path, &source, 1, error);

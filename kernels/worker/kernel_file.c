@@ -122,16 +122,26 @@ static void add_headers_in(GStrvBuilder *paths, const char *folder) {
             add_within(paths, folder, name);
 }
 
-// The grader's folders also hold solutions and other students' work, so only their headers count.
-// The kernel's own folder does not exist, and so holds nothing.
-static void take_handed_in(const Job *job, const KernelRequest *request, KernelFile *file) {
+// A course's folders also hold solutions, and a grader's hold other students' work, so only their
+// headers count. `path` is the answer's own, or NULL if it came as text.
+static GStrv readable_by_answer(const Job *job, const KernelRequest *request, const char *path) {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    if (path) {
+        g_autofree char *beside = g_path_get_dirname(path);
+        add_headers_in(paths, beside);
+        g_strv_builder_add(paths, path);
+    }
     g_auto(GStrv) folders = allowed_folders(job, request);
     for (char **folder = folders; *folder; folder++)
         add_headers_in(paths, *folder);
     add_folder(paths, request->headers);
     g_strv_builder_addv(paths, (const char **)compiler_folders());
-    file->readable = g_strv_builder_end(paths);
+    return g_strv_builder_end(paths);
+}
+
+// The kernel's own folder does not exist, and so holds nothing.
+static void take_handed_in(const Job *job, const KernelRequest *request, KernelFile *file) {
+    file->readable = readable_by_answer(job, request, NULL);
     file->name = g_path_get_basename(request->kernel.file);
     file->path = g_build_filename("/nonexistent", file->name, NULL);
     file->source = g_strdup(request->kernel.text);
@@ -158,6 +168,8 @@ bool kernel_file_find(const Job *job, const KernelRequest *request, KernelFile *
     if (path) {
         file->source = text_file_read_leniently(path, COMPILE_SOURCE_LIMIT, error);
         file->module = file->source && home ? course_kernel_at(path, file->source) : NULL;
+        if (request->answer)
+            file->readable = readable_by_answer(job, request, path);
         file->path = g_steal_pointer(&path);
         return file->source != NULL;
     }
@@ -174,6 +186,16 @@ bool kernel_file_find(const Job *job, const KernelRequest *request, KernelFile *
                 name);
 }
 
+// Whether it is the built-in course's, or the student's own copy of an exercise.
+static bool is_trusted(const KernelFile *file) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *copies = copies_folder();
+    add_folder(builder, copies);
+    course_kernel_folders(builder, false);
+    g_auto(GStrv) folders = g_strv_builder_end(builder);
+    return path_inside(file->path, (const char *const *)folders);
+}
+
 CompileSource kernel_file_source(const Job *job, const KernelRequest *request,
                                  const KernelFile *file, GStrv *folders) {
     *folders = allowed_folders(job, request);
@@ -184,16 +206,10 @@ CompileSource kernel_file_source(const Job *job, const KernelRequest *request,
                            .fast_math = request->fast_math,
                            .folders = (const char *const *)*folders,
                            .contained = home_of(job, request) || file->readable,
-                           .readable = (const char *const *)file->readable};
-}
-
-bool kernel_file_is_trusted(const KernelFile *file) {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autofree char *copies = copies_folder();
-    add_folder(builder, copies);
-    course_kernel_folders(builder, false);
-    g_auto(GStrv) folders = g_strv_builder_end(builder);
-    return path_inside(file->path, (const char *const *)folders);
+                           .readable = (const char *const *)file->readable,
+                           .trusted = !request->kernel.text &&
+                                      (!home_of(job, request) || is_trusted(file)),
+                           .handed_in = request->kernel.text != NULL};
 }
 
 bool kernel_file_compile(Job *job, const KernelRequest *request, KernelFile *file, GError **error) {

@@ -15,9 +15,10 @@ typedef struct {
 typedef struct {
     KernelName kernel;
     bool fmad, ftz, fast_math;
-    // No JSON sets these. Each is a folder, or NULL.
-    const char *home;    // the file must lie inside it, in place of the job's folder
-    const char *headers; // #include may read from it too
+    // No JSON sets these.
+    const char *home;    // a folder that the file must lie inside, in place of the job's; or NULL
+    const char *headers; // a folder that #include may read from too; or NULL
+    bool answer;         // it answers a problem, so it may include only headers
 } KernelRequest;
 extern const Codec kernel_request_codec;
 
@@ -28,7 +29,7 @@ typedef struct {
     char *path;     // of the source
     char *module;   // as in course_kernels.h, where its PTX is committed; else NULL
     char *ptx;      // NULL until kernel_file_compile
-    GStrv readable; // all that a kernel that was handed in may include; else NULL
+    GStrv readable; // all that a student's answer may include; else NULL
     bool flagged;   // it was compiled with other than the default flags
 } KernelFile;
 
@@ -39,7 +40,5 @@ bool kernel_file_compile(Job *job, const KernelRequest *request, KernelFile *fil
 // What to give the compiler. It points into `file` and `*folders`, which the caller frees.
 CompileSource kernel_file_source(const Job *job, const KernelRequest *request,
                                  const KernelFile *file, GStrv *folders);
-// Whether it is the built-in course's, or the student's own copy of an exercise.
-bool kernel_file_is_trusted(const KernelFile *file);
 void kernel_file_clear(KernelFile *file);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KernelFile, kernel_file_clear)

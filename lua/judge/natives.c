@@ -85,6 +85,7 @@ static int open_submission(lua_State *lua) {
     KernelRequest *request = convert_decode(lua, 1, &kernel_request_codec);
     request->home = of_problem ? problem_folder(session, NULL) : NULL;
     request->headers = problem_folder(session, "include");
+    request->answer = session->problem && request->kernel.own_copy;
     Submission *submission = lua_newuserdatauv(lua, sizeof *submission, 1);
     GError *error = NULL;
     bool found = submission_read(submission, session->job, request, &error);

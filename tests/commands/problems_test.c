@@ -195,13 +195,29 @@ static void judged_host_code_is_confined(void **state) {
     assert_false(g_file_test(left, G_FILE_TEST_EXISTS));
 }
 
-static void a_student_cannot_include_the_solution(void **state) {
+static void a_judged_file_reads_only_headers(void **state) {
     (void)state;
     compilers_use_any();
-    g_auto(Run) run = RUN("judge", EXAMPLES "/problems/scale",
-                          scratch_write("copies.cu", "#include \"solution.cu\"\n"));
-    assert_int_equal(run.status, 2);
-    assert_contains(run.err, "solution.cu");
+    g_autofree char *solution = g_canonicalize_filename("lessons/problems/sum/solution.cu", NULL);
+    g_autofree char *whole_path = g_strdup_printf("#include \"%s\"\n", solution);
+    g_autofree char *assembled =
+        g_strdup_printf("#ifndef __CUDA_ARCH__\nasm(\".incbin \\\"%s\\\"\");\n#endif\n"
+                        "void solve(const float *x, float *total, int n) {}\n",
+                        solution);
+    scratch_write("answers/notes.txt", "hunter2");
+    const char *const sources[] = {"#include \"solution.cu\"\n",
+                                   "#include \"problems/sum/solution.cu\"\n",
+                                   "#include \"notes.txt\"\n", whole_path, assembled};
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        g_auto(Run) run = RUN("judge", "sum", scratch_write("answers/copies.cu", sources[i]));
+        assert_int_equal(run.status, 2);
+        assert_contains(run.err, "does not compile");
+        assert_lacks(run.err, "hunter2");
+    }
+    scratch_write("answers/hello.cuh", "#include <stdio.h>\n__global__ void hello() {}\n");
+    g_auto(Run) beside =
+        RUN("judge", "hello", scratch_write("answers/mine.cu", "#include \"hello.cuh\"\n"));
+    assert_int_equal(beside.status, 1);
 }
 
 static void a_mistake_in_a_problem_names_its_line(void **state) {
@@ -309,7 +325,7 @@ int main(void) {
         cmocka_unit_test(the_commands_go_from_a_starter_to_a_pass),
         cmocka_unit_test(what_cannot_be_judged_is_one_message),
         cmocka_unit_test(judged_host_code_is_confined),
-        cmocka_unit_test(a_student_cannot_include_the_solution),
+        cmocka_unit_test(a_judged_file_reads_only_headers),
         cmocka_unit_test(a_mistake_in_a_problem_names_its_line),
         cmocka_unit_test(candidates_are_offered_when_asked_for_or_needed),
         cmocka_unit_test(an_old_copy_is_judged_and_recorded_as_the_student_s_own),
