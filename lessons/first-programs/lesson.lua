@@ -100,7 +100,9 @@ return lab.lesson {
   lab.step {
     name = "hello",
     title = tr "Problem: hello",
-    text = tr "Here is your first problem. Your part is the empty body at the end.",
+    text = tr [[
+      Here is your first problem. Your part is the empty body at the end. The line with a bullet is
+      a goal, and this one keeps a single thread from doing all the work.]],
     ask = lab.ask.kernel {
       problem = "hello",
       hints = {
@@ -242,7 +244,9 @@ return lab.lesson {
   lab.step {
     name = "grid-stride",
     title = tr "Problem: grid-stride",
-    text = tr "Here `y` is both an input and an output, so an element that is done twice is wrong.",
+    text = tr [[
+      Here `y` is both an input and an output, so an element that is done twice is wrong. The last
+      goal asks for coalesced accesses. At best, 128 bytes lie in 4 sectors.]],
     ask = lab.ask.kernel {
       problem = "grid-stride",
       hints = {

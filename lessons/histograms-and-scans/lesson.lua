@@ -91,8 +91,9 @@ return lab.lesson {
     text = {
       tr [[
         An SM runs several blocks at once, if they fit. This one has room for {warps} warps, and
-        {kib} KiB of shared memory. Each block has {block_warps} warps, and a histogram of {small}
-        KiB. So {most} blocks fit, and all the room for warps is in use: the occupancy is 100%.]],
+        {kib} KiB of shared memory. A KiB is 1,024 bytes. Each block has {block_warps} warps, and a
+        histogram of {small} KiB. So {most} blocks fit, and all the room for warps is in use: the
+        occupancy is 100%.]],
       tr "A histogram with many more bins needs {large} KiB for each block. The first block is shown.",
     },
     view = function(v)

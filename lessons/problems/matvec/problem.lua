@@ -10,7 +10,7 @@ return lab.problem {
     of `a` with `x`. For the rows 1, 2, 3 and 4, 5, 6, and
     x = 1, 0.5, -1, that gives y = -1, 0.5.
 
-    `a` has `rows` rows of `columns` floats, stored row after row.
+    `a` has `rows` × `columns` floats, stored row after row.
     Each size is from 1 to 4,096. The pointers are to the device's
     memory, and you make the launches. `y` starts with no values.
     You may add in any order, in float or better.]],

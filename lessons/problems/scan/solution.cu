@@ -29,7 +29,7 @@ extern "C" void solve(const float *x, float *y, int n) {
   float *totals;
   cudaMalloc(&totals, blocks * sizeof(float));
   scan_parts<<<blocks, THREADS>>>(x, y, totals, n);
-  scan_parts<<<1, THREADS>>>(totals, totals, nullptr, blocks);
+  scan_parts<<<1, THREADS>>>(totals, totals, NULL, blocks);
   add_earlier<<<blocks, THREADS>>>(y, totals, n);
   cudaFree(totals);
 }

@@ -38,10 +38,11 @@ return lab.problem {
     lab.goals.parallel(),
     lab.goals.coalesced(),
     lab.goals.count("atomics", {
-      label = tr "Atomic operations",
-      most = function(v)
-        return v.n // 16
+      label = tr "Atomic operations for every 16 values",
+      measure = function(run, v)
+        return 16 * run.counts.atomics / v.n
       end,
+      most = 1,
       hint = tr "Atomics on one place take turns. Let each block add up its own values first.",
     }),
   },
