@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-static const Codec argument_codec =
-    RECORD(SeenArgument, NULL, FIELD(SeenArgument, allocation), FIELD(SeenArgument, bits));
+static const Codec argument_codec = RECORD(SeenArgument, NULL, FIELD(SeenArgument, allocation),
+                                           FIELD(SeenArgument, inside), FIELD(SeenArgument, bits));
 static const Codec launch_codec =
     RECORD(SeenLaunch, NULL, FIELD(SeenLaunch, kernel), FIELD(SeenLaunch, entry),
            FIELD_LIST(SeenLaunch, grid, &int_codec), FIELD_LIST(SeenLaunch, block, &int_codec),
@@ -102,9 +102,13 @@ void attempt_log_call(AttemptLog *log, const char *name) {
 static SeenArgument see_argument(const AttemptLog *log, const void *bytes, int size) {
     SeenArgument seen = {0};
     memcpy(&seen.bits, bytes, MIN((size_t)size, sizeof seen.bits));
-    for (unsigned i = 0; i < log->addresses->len; i++)
-        if (g_array_index(log->addresses, uint64_t, i) == (uint64_t)seen.bits)
+    for (unsigned i = 0; i < log->addresses->len; i++) {
+        uint64_t offset = (uint64_t)seen.bits - g_array_index(log->addresses, uint64_t, i);
+        if (offset == 0)
             seen.allocation = (int)i + 1;
+        else if (offset < (uint64_t)log->report.allocations.items[i].bytes)
+            seen.inside = (int)i + 1;
+    }
     return seen;
 }
 

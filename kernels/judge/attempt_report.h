@@ -8,6 +8,7 @@ enum { ATTEMPT_LIST_LIMIT = 64 };
 
 typedef struct {
     int allocation; // the program's own that it points to the start of, from 1; or 0
+    int inside;     // the one that it points into, after the start; or 0
     int64_t bits;
 } SeenArgument;
 

@@ -5,20 +5,6 @@ local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
 local softmax_rows = {}
 
----A maximum that stops early, or is kept in an int, gives the right result on most rows.
----@type fplab.Case[]
-softmax_rows.HARD_MAXIMA = {
-  {
-    tr "a long row whose last value is far above the rest",
-    n = cases.odd(4099, 4999),
-    x = fill.edited(fill.uniform(-4, 4), function(x)
-      x[#x - 1] = 1000
-    end),
-  },
-  -- A power of two stays exact in a kernel that scales it for exp2f.
-  { tr "values beyond the range of an int", n = 5, x = -2 ^ 40 },
-}
-
 ---A problem in which each block of 256 threads gives the softmax of one row.
 ---@param title string
 ---@param statement string
@@ -44,7 +30,8 @@ function softmax_rows.problem(title, statement, goals)
       { rows = 1, n = 3, x = { 2, 1, 0 } },
       cases.lengths("n", 5000, { x = fill.uniform(-2, 2) }),
       cases.softmax { n = cases.odd(531, 599), rows = 1 },
-      softmax_rows.HARD_MAXIMA,
+      cases.late_peak { n = cases.odd(4099, 4999) },
+      cases.rows_apart { n = 40 },
       { tr "many short rows", rows = 260, n = 3 },
       { tr "more values than shared memory holds", n = 16384, measured = true },
     },

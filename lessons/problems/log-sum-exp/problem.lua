@@ -1,5 +1,4 @@
 local lab = require "fplab"
-local softmax_rows = require "lib.softmax_rows"
 
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
@@ -78,7 +77,10 @@ return lab.problem {
     { tr "scores near -110, where exp underflows", x = fill.uniform(-115, -105), hint = LOW_START },
     { tr "scores of -3e38", x = -3e38, hint = LOW_START, unless = { x = 3e38 } },
     cases.peaks("x", 1000, { rows = 1 }, "n"),
-    softmax_rows.HARD_MAXIMA,
+    cases.late_peak { n = cases.odd(4099, 4999) },
+    -- A power of two stays exact in a kernel that scales it for exp2f.
+    { tr "values beyond the range of an int", n = 5, x = -2 ^ 40 },
+    cases.rows_apart { n = 40 },
     {
       tr "rows whose first half is masked with -inf",
       x = function(i, random, v)

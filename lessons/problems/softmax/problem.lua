@@ -1,5 +1,4 @@
 local lab = require "fplab"
-local softmax_rows = require "lib.softmax_rows"
 
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
@@ -24,7 +23,7 @@ return lab.problem {
     { n = 3, x = { 2, 1, 0 } },
     cases.lengths("n", 5000, { x = fill.uniform(-2, 2) }),
     cases.softmax { n = cases.odd(1101, 1299) },
-    softmax_rows.HARD_MAXIMA,
+    cases.late_peak { n = cases.odd(4099, 4999) },
     {
       tr "a long array",
       n = cases.odd(270001, 271999),

@@ -25,6 +25,7 @@ return lab.problem {
     cases.softmax { n = cases.odd(131, 199) },
     cases.lengths("n", 14000),
     cases.late_peak { n = 13001 },
+    cases.rows_apart { n = 40 },
     { tr "many short rows", rows = 70, n = 5 },
     { n = 1024, measured = true },
   },

@@ -63,7 +63,7 @@
 ---@field block integer[]
 ---@field shared integer
 ---@field copied_before integer
----@field args { allocation: integer, bits: integer }[]
+---@field args { allocation: integer, inside: integer, bits: integer }[]
 
 ---kernels/judge/attempt_report.h explains the fields.
 ---@class fplab.Attempt: fplab.Run

@@ -45,7 +45,7 @@ function cases.lengths(name, most, shared)
       list[#list + 1] = shape.merged({ label, [name] = length }, shared or {})
     end
   end
-  for _, length in ipairs { 1, 2, 7, 31, 32, 33, 64, 255, 256, 257 } do
+  for _, length in ipairs { 1, 2, 7, 31, 32, 33, 64, 95, 255, 256, 257 } do
     add(length % LANES == 0 and tr "a round length" or tr "an awkward length", length)
   end
   add(tr "an awkward length", 601, 999)

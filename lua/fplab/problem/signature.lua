@@ -16,6 +16,7 @@ local signature = {}
 ---@field parameters fplab.Parameter[]
 ---@field passed? fplab.Parameter[] in a problem: those of `parameters` that the solution takes
 ---@field body? string
+---@field scope? string what qualifies a definition's name, such as "ops::"
 
 local SPELLINGS = {
   f32 = "float",
@@ -128,20 +129,37 @@ local function bare(source)
   return table.concat(kept)
 end
 
+local SCOPES = { namespace = true, struct = true, class = true }
+
+---@param scopes string[] a qualifier for each brace that is open, which this keeps up to date
+---@param code string
+local function follow_scopes(scopes, code)
+  for before, brace in (code .. "{"):gmatch "([^{}]*)([{}])" do
+    local name, keyword = before:reverse():match "^%s*([%w_:]+)%s+(%a+)"
+    if brace == "}" then
+      table.remove(scopes)
+    else
+      scopes[#scopes + 1] = name and SCOPES[keyword:reverse()] and name:reverse() .. "::" or ""
+    end
+  end
+  table.remove(scopes)
+end
+
 ---The functions that a file defines in its own text. Macros and headers may hide others.
 ---@param source? string
 ---@return fplab.Signature[]
 function signature.definitions(source)
-  local code, found, at = bare(source or ""), {}, 1
+  local code, found, scopes, at = bare(source or ""), {}, {}, 1
   while true do
     local start, last, name, list, body = code:find("%f[%w_]([%a_][%w_]*)%s*(%b())%s*(%b{})", at)
     if not start then
       return found
     end
+    follow_scopes(scopes, code:sub(at, start - 1))
     local before = code:sub(at, start - 1):reverse():match("^[^;{}]*"):reverse()
     if not before:find "__device__" then
       found[#found + 1] = declaration(before, name, list)
-      found[#found].body = body
+      found[#found].body, found[#found].scope = body, table.concat(scopes)
     end
     at = last + 1
   end

@@ -84,6 +84,26 @@ local RANGES = {
   f64 = { high = 720, low = -760, far = -1200000, beyond_int = 2 ^ 32, last = -1e300 },
 }
 
+---Rows whose values lie far apart, to catch a maximum that is not the row's own.
+---@param shared fplab.Case it gives the sizes, with several rows
+---@param options? { type?: fplab.ElementType }
+---@return fplab.Case
+function softmax.rows_apart(shared, options)
+  local gap = 2 * RANGES[(options or {}).type or "f32"].high
+  local case = {
+    tr "rows whose values lie far apart",
+    x = fill.edited(fill.uniform(-2, 2), function(x, _, v)
+      for i = 0, #x - 1 do
+        x[i] = x[i] + gap * (i // v.n % 3 - 1)
+      end
+    end),
+    hint = if_out_of_range(
+      tr "Rows with similar values were right. Each row needs its own maximum."
+    ),
+  }
+  return shape.merged(case, shared)
+end
+
 ---The input must be called `x`, and the length of a row `n`.
 ---@param shared fplab.Case it gives the sizes
 ---@param options? { type?: fplab.ElementType, masks?: boolean } `masks = false` leaves out -inf

@@ -27,6 +27,13 @@ local function found(outcome, kind)
   return false
 end
 
+---@param outcome fplab.CaseOutcome
+---@return boolean whether its threads were enough to write all that needed a value
+local function covers(outcome)
+  local comparison = ways.comparison(outcome)
+  return not found(outcome, "uninitialised") and not (comparison and comparison.unwritten > 0)
+end
+
 ---How near a short run came to being right.
 ---@param outcome? fplab.CaseOutcome
 ---@return integer
@@ -34,11 +41,11 @@ local function score(outcome)
   if not outcome then
     return 0
   end
-  local comparison = ways.comparison(outcome)
-  local covered = not found(outcome, "uninitialised")
-    and not (comparison and comparison.unwritten > 0)
   local right = outcome.run.finished and not outcome.wrong
-  return (found(outcome, "out-of-bounds") and 0 or 2) + (covered and 2 or 0) + (right and 1 or 0)
+  return (found(outcome, "out-of-bounds") and 0 or 4)
+    + (covers(outcome) and 4 or 0)
+    + (right and 2 or 0)
+    + (found(outcome, "race") and 0 or 1)
 end
 
 ---@param kernel fplab.CompiledKernel
@@ -141,21 +148,23 @@ end
 ---A kernel that reads gridDim claims to work with any grid.
 ---@param defendant fplab.Defendant
 ---@param guess fplab.Guess
----@return fplab.Hearing? hearing of another grid, with which it fails
----@return fplab.CaseOutcome?
-local function failure_with_other_grid(defendant, guess)
-  local function more(rows, n, block)
+---@param fewer boolean it gets one block across, in place of some more than it needs
+---@return table? verdict on that grid, if it fails
+local function failure_with_other_grid(defendant, guess, fewer)
+  local function other(rows, n, block)
     local grid = guess.grid(rows, n, block)
-    return type(grid) == "table" and { grid[1] + MORE_BLOCKS, grid[2] } or grid + MORE_BLOCKS
+    grid = type(grid) == "table" and grid or { grid }
+    return { fewer and 1 or grid[1] + MORE_BLOCKS, grid[2] }
   end
-  local way = way_of(defendant, shape.merged(guess, { grid = more }))
+  local way = way_of(defendant, shape.merged(guess, { grid = other }))
   local outcome = trials.probe(defendant, way)
-  if not outcome or Hearing.is_clean(outcome) then
+  -- Rows that are left out show only that its blocks were never meant to take several.
+  if not outcome or Hearing.is_clean(outcome) or fewer and not covers(outcome) then
     return nil
   end
   local hearing = ways.hearing(defendant, way)
   hearing:record(outcome)
-  return hearing, outcome
+  return verdicts.of(hearing, outcome)
 end
 
 ---@param defendant fplab.Defendant
@@ -205,15 +214,18 @@ local function judge_guess(defendant, guess)
   then
     return verdict
   end
-  local hearing, outcome = failure_with_other_grid(defendant, guess)
-  if not (hearing and outcome) then
+  local with_more = failure_with_other_grid(defendant, guess, false)
+  local other = with_more
+    or not roles.in_place(guess.roles) and failure_with_other_grid(defendant, guess, true)
+  if not other then
     return verdict
   end
-  local other = verdicts.of(hearing, outcome)
-  local reason = tr(
-    "It reads gridDim, and the file does not say how it is launched. It passes as {right}, but fails with more blocks. Give its grid with --grid, or launch it from a function called solve.",
-    { right = verdict.launch }
-  )
+  local reason = with_more
+      and tr(
+        "It reads gridDim, and the file does not say how it is launched. It passes as {right}, but fails with more blocks. Give its grid with --grid, or launch it from a function called solve.",
+        { right = verdict.launch }
+      )
+    or tr "It reads gridDim, and the file does not say how it is launched. It passes with a block for each row, but fails when a block takes several. Give its grid with --grid, or launch it from a function called solve."
   return undecided(shape.merged(verdict, other), reason)
 end
 

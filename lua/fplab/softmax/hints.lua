@@ -59,16 +59,19 @@ function hints.after(hearing, way)
     ROUND * (short // ROUND + 1),
     way.threads or outcome.run.launches[1] and outcome.run.launches[1].block[1]
   if n % ROUND ~= 0 and is_right(few, round) then
+    if not is_right(few, round + 7) then
+      return tr(
+        "It is right on a row of {round:,}, so it seems to assume a round length. Check the last few values of a row.",
+        { round = round }
+      )
+    end
     return n < (threads or 0)
-        and is_right(few, round + 7)
+        and is_right(few, threads)
         and tr(
           "It is right on a row of {long:,}. Check what the threads with no value do.",
           { long = round + 7 }
         )
-      or tr(
-        "It is right on a row of {round:,}, so it seems to assume a round length. Check the last few values of a row.",
-        { round = round }
-      )
+      or nil
   elseif threads and threads > 1 and n ~= threads and is_right(few, threads) then
     return n > threads
         and tr(

@@ -74,7 +74,7 @@ local function function_caller(defendant, definition, reading)
     names[index] = role == "stream" and "0" or role
     input = role == "x" and definition.parameters[index].name or input
   end
-  local call = ("%s(%s);"):format(definition.name, table.concat(names, ", "))
+  local call = ("%s%s(%s);"):format(definition.scope, definition.name, table.concat(names, ", "))
   local parameters = {
     { name = "x", pointer = true, spelling = ways.SPELLINGS[reading.input] },
     { name = "y", pointer = true, spelling = ways.SPELLINGS[reading.output] },
@@ -130,6 +130,7 @@ end
 ---@field input fplab.Clue
 ---@field output fplab.Clue
 ---@field entries string[]
+---@field in_pieces? boolean later launches write later parts of `y`
 ---@field sizes { value: integer, role: string? }[]
 
 ---@param launch fplab.SeenLaunch
@@ -163,6 +164,18 @@ local function add_sizes(episode, launch, clues)
   end
 end
 
+---@param launch fplab.SeenLaunch
+---@param episode? fplab.Episode
+---@return boolean whether it works on a later part of the episode's output, such as another row
+local function continues(launch, episode)
+  for _, argument in ipairs(launch.args) do
+    if episode and argument.inside == episode.y then
+      return true
+    end
+  end
+  return false
+end
+
 ---A softmax ends where its result is copied back, or where the input is turned into an output again.
 ---@param run fplab.Attempt
 ---@param clues_of table<string, fplab.Clue[]>
@@ -191,7 +204,9 @@ local function episodes_of(run, clues_of)
         or launch.entry == open.entries[1]
         or x == open.x and y and x ~= y
       )
-    if x and (not open or again) then
+    if continues(launch, open) then
+      open.last, open.in_pieces = number, true
+    elseif x and (not open or again) then
       open = {
         start = open and open.last + 1 or 1,
         first = number,
@@ -279,8 +294,13 @@ function own.through_main(defendant)
   end
   local run = submission:link ""
     and submission:attempt({ device = "sim", only_list_launches = true }, {})
-  local episode = run and wanted_episode(defendant, episodes_of(run, clues_of), names)
-  if not (run and episode) then
+  local episodes = run and episodes_of(run, clues_of) or {}
+  local episode = wanted_episode(defendant, episodes, names)
+  -- Only the first launches are listed, and the pieces may go on after those.
+  if
+    not (run and episode)
+    or episode.in_pieces and episode == episodes[#episodes] and run.calls.launches > #run.launches
+  then
     return {}
   end
   local in_place, input, output =

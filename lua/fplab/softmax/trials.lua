@@ -124,8 +124,11 @@ local function cases_for(defendant, way, probed)
   local others, late_peak = other_sizes(defendant, way, probed, cost)
   table.move(list, 2, #list, #others + 2)
   table.move(others, 1, #others, 2, list)
-  -- Its hint is true only of a kernel that has passed the cases where exp overflows.
+  -- These hints are true only of a kernel that has passed the cases where exp overflows.
   list[#list + 1] = late_peak
+  if sizes.rows > 1 then
+    list[#list + 1] = softmax_cases.rows_apart(sizes, { type = way.roles.input })
+  end
   if not way.only_n then
     list[#list + 1] =
       shape.merged(cases.second_call(), sizes, { before = { x = fill.uniform(200, 210) } })
