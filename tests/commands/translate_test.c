@@ -1,6 +1,7 @@
 // Translating a course: `fplab translate`, `check --lang`, and what a student then gets.
 #include "kernels/base/language.h"
 #include "lua/translations.h"
+#include "tests/support/compilers.h"
 #include "tests/support/playing.h"
 #include "tests/support/run.h"
 
@@ -234,7 +235,7 @@ static void expect_whole(const char *locale, const char *code, const char *sourc
     }
     g_auto(Run) run =
         run_shell("exec 2>&1; set -e; [ -z '%s' ] || \"$FPLAB\" translate %s --lang %s --check%s;"
-                  "[ -z '%s' ] || \"$FPLAB\" check --lang %s%s",
+                  "[ -z '%s' ] || " NO_COMPILER "\"$FPLAB\" check --lang %s%s",
                   parts->str, sources, code, parts->str, lessons->str, code, lessons->str);
     if (run.status != 0)
         fail_msg("docs/author/translating.md says how to mend these:\n%s", run.out);

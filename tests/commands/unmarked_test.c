@@ -14,7 +14,7 @@
     "naive one-thread tree shuffle online blocks vector on-chip fast cpu copy warp-textbook warp-buggy warp-fixed "
 #define IN_LESSONS                                                                                 \
     KERNELS "big down expf fmaf indexing lost mask off split sum total volatile width "            \
-            "half keys largest own parts top"
+            "blend half keys largest own parts top"
 #define PROBLEMS "matmul softmax sum transpose "
 #define TOPICS "absorb add decode encode format race round sectors shuffle thread ulp "
 #define TYPED                                                                                      \
@@ -63,6 +63,7 @@ static void skip_if_sanitized(void) {
 static void every_page_of_the_course_is_translated_and_fits(G_GNUC_UNUSED void **state) {
     skip_if_sanitized();
     g_auto(Run) run = run_there(
+        NO_COMPILER
         "fplab check --pages --seeds 1 >pages; status=$?; grep -a '^[^ ]*[.]lua:' pages; exit $status");
     if (run.status != 0)
         fail_msg("Some pages have no room for wide text:\n%s", run.out);
@@ -72,7 +73,7 @@ static void every_page_of_the_course_is_translated_and_fits(G_GNUC_UNUSED void *
 
 static void every_handout_is_translated(G_GNUC_UNUSED void **state) {
     skip_if_sanitized();
-    expect_translated("fplab export", 0, IN_LESSONS);
+    expect_translated(NO_COMPILER "fplab export", 0, IN_LESSONS);
     g_auto(Run) html = run_there("fplab export tour --to html | sed '/<style>/,/<.style>/d'");
     assert_contains(html.out, "<html lang=\"xx\">");
     g_autoptr(GRegex) tags = g_regex_new("<[^>]*>", 0, 0, NULL);

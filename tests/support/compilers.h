@@ -4,6 +4,9 @@
 #include "kernels/compile/compiler.h"
 #include "tests/support/scratch.h"
 
+// Goes before a shell command. Judging every solution again would make a test of the course slow.
+#define NO_COMPILER "FPLAB_NVCC=/nowhere FPLAB_CLANG=/nowhere "
+
 // Makes that compiler the one that this process and its children use, or skips the test.
 void compilers_use(CompilerKind kind);
 // The same with the quicker of those that are installed.

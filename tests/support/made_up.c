@@ -85,7 +85,7 @@ static const char C_WORDS[] =
 #define WORD                                                                                       \
     "(?<![^ ])[(\"`*\\[]*+([A-Z]?[a-z]+(?:[-'][a-z]+)*|[A-Z]+s?)(?<=[A-Za-z']{2})"                 \
     "([.,:;!?)\"`*\\]]*+)(?![^ ])"
-#define CODE "[;{]$|[=<>] |\\w[(\\[]|\\*\\w|^#\\w|%[a-z]+\\d"
+#define CODE "^return [{]|[;{]$|[=<>] |\\w[(\\[]|\\*\\w|^#\\w|%[a-z]+\\d"
 
 static bool is_among(const char *words, const char *word) {
     for (const char *at = words; (at = strstr(at, word)); at++)
