@@ -8,8 +8,8 @@ include kernels/system/$(SYSTEM)/system.mk
 
 # A named task uses every core. A single file is built as make would anyway, and so is anything
 # that follows `clean`.
-ifeq ($(MAKELEVEL)$(filter $(BUILD)/% clean,$(MAKECMDGOALS)),0)
 FPLAB_JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+ifeq ($(MAKELEVEL)$(filter $(BUILD)/% clean,$(MAKECMDGOALS)),0)
 MAKEFLAGS += -j$(FPLAB_JOBS)
 endif
 MAKEFLAGS += --no-builtin-rules --no-print-directory

@@ -42,11 +42,10 @@ lint-warnings:
 	@rm -f $(call objects,$(C_FILES))
 	@$(MAKE) -s $(BUILD)/libraries.mk $(call objects,$(C_FILES)) CFLAGS='$(CFLAGS) -Werror'
 
+# Starting clang-tidy would be a third of the work, so each run takes many files.
 lint-tidy:
-	@$(MAKE) -s $(BUILD)/libraries.mk $(addprefix tidy/,$(C_FILES))
-
-tidy/%.c:
-	@clang-tidy --quiet $*.c -- $(PROJECT_CFLAGS) -fno-caret-diagnostics
+	@$(call each,$(C_FILES)) -n 20 -P $(FPLAB_JOBS) sh -c 'clang-tidy --quiet "$$@" -- \
+	    $(PROJECT_CFLAGS) -Ikernels/runtime/include -fno-caret-diagnostics' -
 
 lint-lua:
 	@$(call each,$(LUA_FILES)) luacheck --quiet --no-color --formatter plain

@@ -26,7 +26,7 @@ $(MACOS_CLANG): .ci/macos-tools.sh
 lint-macos: $(MACOS_CLANG)
 	@mkdir -p $(BUILD)
 	@$(MACOS_CHECK) -emit-pch -x c-header $(MACOS_TOOLS)/include/glib.h -o $(BUILD)/macos-glib.pch
-	@$(call each,$(MACOS_C_FILES)) -n 50 -P 2 $(MACOS_CHECK) -include-pch $(BUILD)/macos-glib.pch -fsyntax-only
+	@$(call each,$(MACOS_C_FILES)) -n 50 -P $(FPLAB_JOBS) $(MACOS_CHECK) -include-pch $(BUILD)/macos-glib.pch -fsyntax-only
 	@$(MACOS_CUDA) -fsyntax-only
 
 macos: $(addprefix macos-,$(MACOS_PROCESSORS))

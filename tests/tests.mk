@@ -29,7 +29,20 @@ test-gpu: all $(GPU_PROGRAMS)
 # With clang, since gcc's UBSan cannot report to a file beside ASan, as forked processes must.
 sanitize:
 	@$(NEED) sanitize
-	@$(MAKE) test BUILD=$(BUILD)/sanitize CC=clang CFLAGS='-O1 -g1 $(SANITIZERS)'
+	@$(MAKE) test BUILD=$(BUILD)/sanitize CC=clang CFLAGS='-g1 $(SANITIZERS)' SANITIZING=1
+
+# Optimising, and reading GLib's headers for every file, would take longer than the tests do. The
+# simulator and the arithmetic are exceptions, since the tests spend most of their time there.
+ifdef SANITIZING
+OPTIMISED := $(filter $(BUILD)/obj/kernels/sim/% $(BUILD)/obj/kernels/float/%,$(CORE))
+PLAIN := $(filter-out $(OPTIMISED),$(CORE)) $(SUPPORT) $(call objects,$(wildcard tests/*/*_test.c))
+$(OPTIMISED): private CPPFLAGS += -O1
+$(PLAIN): $(BUILD)/glib.pch
+$(PLAIN): private CPPFLAGS += -include-pch $(BUILD)/glib.pch
+$(BUILD)/glib.pch: $(BUILD)/libraries.mk
+	@echo '#include <glib.h>' >$(BUILD)/common.h
+	@$(CC) $(PROJECT_CFLAGS) $(CFLAGS) -x c-header $(BUILD)/common.h -o $@
+endif
 
 bench: all $(BENCH_PROGRAMS)
 	@status=0; for program in $(BENCH_PROGRAMS); do \

@@ -10,5 +10,4 @@ $(BUILD)/runtime.o $(BUILD)/runtime-heap.o: $(wildcard kernels/runtime/library/*
 	@mkdir -p $(@D)
 	$(call step,compile,$@) $(CC) $(PROJECT_CFLAGS) -O2 -U_FORTIFY_SOURCE -fPIC -r -nostdlib -o $@ $(filter %.c,$^)
 
-$(BUILD)/obj/kernels/runtime/library/properties.o tidy/kernels/runtime/library/properties.c: \
-    PROJECT_CFLAGS += -Ikernels/runtime/include
+$(BUILD)/obj/kernels/runtime/library/properties.o: PROJECT_CFLAGS += -Ikernels/runtime/include
