@@ -9,14 +9,26 @@ local tr = require("fplab.language").translate
 ---@field why fplab.Text
 ---@field dead_end? boolean a goal cannot be reached from here, so the student is told to start again
 
----Replies by the name of a value, or by a number's text; and a list of other mistakes.
+---Replies by the name of a value, or by a number's text; and a list of other mistakes. Truncating,
+---forgetting the bias, forgetting the hidden bit and giving the typed value for the stored one are
+---recognised without being listed.
 ---@alias fplab.Mistakes table<string|integer, fplab.Text|fplab.Mistake>
 
 ---@class fplab.AnyQuestion
----@field prompt? fplab.Text
----@field hints? fplab.Text[] given in order
----@field points? number what it is worth when it is graded; 1 unless given
+---@field prompt? fplab.Text a line above the answer
+---@field hints? fplab.Text[] `h` shows them in order
+---What it is worth when it is graded: from 0 to 1,000, with at most two decimals. It is 1 unless
+---given, and there is no partial credit.
+---@field points? number
 
+---A number is right when it is the answer exactly, however it is written: 0.5, 1/2, 2^-1 and 0x1p-1
+---are the same. Without `within`, these rules apply too:
+---* A computed float may be given as the page would show it, or to any three or more digits that
+---  read back as it. A float that was typed must be given as stored, and not as typed.
+---* Any other number that is not whole may be rounded to three digits.
+---* A unit may follow the number if the question names it, as "How many places?" does.
+---* 1,000 is a thousand where the answer is whole and not a float. Elsewhere it is refused as
+---  ambiguous.
 ---@class fplab.NumberQuestion: fplab.AnyQuestion
 ---@field answer string|fun(v: fplab.Values): any the name of a value, or a function that gives it
 ---@field within? number the relative error that is still right
@@ -30,12 +42,14 @@ local tr = require("fplab.language").translate
 ---@class fplab.Option
 ---@field [1] fplab.Text
 ---@field right? boolean|fun(v: fplab.Values): boolean
----@field why? fplab.Text
+---@field why? fplab.Text the reply to a student who picks it
 ---@field fair_guess? boolean the student could not rule it out, so choosing it is not counted
 
 ---@class fplab.ChoiceQuestion: fplab.AnyQuestion
----@field [integer] fplab.Option
+---@field [integer] fplab.Option at most nine
 
+---A goal is judged at every change, and the step's `explain` shows only while it holds. The step's
+---`text` stays on the page then, so keep it true for those inputs too.
 ---@class fplab.GoalQuestion: fplab.AnyQuestion
 ---@field reached fun(v: fplab.Values): boolean
 ---@field solution table<string, any>|fun(v: fplab.Values): table<string, any> inputs that reach it
@@ -43,15 +57,22 @@ local tr = require("fplab.language").translate
 ---@field why? fplab.Text the reply to inputs that are handed in, where none of `mistakes` applies
 
 ---@class fplab.Candidate: fplab.Option
----@field kernel string
+---@field kernel string a kernel's name; with `problem`, a .cu file in the problem's folder
 
+---`e` opens the student's copy in $VISUAL or $EDITOR, and each save is judged. Copies are kept with
+---the progress, and a student is told when the starter has changed. A wrong candidate gets its
+---`why`, and the student's own kernel gets the judge's reason.
+---With `problem`, a step with no `view` shows the statement and the starter, and after a save the
+---judge's report. Giving up shows the problem's solution.
+---With `file`, a step with no `view` shows the kernel's source. The copy is an ordinary file, so
+---`judge` must give the launch's shape in full.
 ---@class fplab.KernelQuestion: fplab.AnyQuestion
----@field problem? string its name; or else `file` and `judge`
+---@field problem? string one of the course's own, or else a built-in one; or give `file` and `judge`
 ---@field goals? string[] the problem's goals that must be met too; by default all of them
 ---@field file? string the kernel to repair
 ---@field judge? fun(kernel: any, v: fplab.Values): boolean, string? runs it; if it fails, says why
 ---@field solution? string a kernel that passes `judge`, which need not be shipped
----@field candidates? fplab.Candidate[] repairs to choose from, for students with no compiler
+---@field candidates? fplab.Candidate[] repairs to choose from, after `o` or where there is no compiler
 
 ---@class fplab.Question
 ---@field kind string
@@ -133,7 +154,7 @@ function ask.number(given)
   return made
 end
 
----The student sets a float's bits.
+---The student sets a float's bits, in an editor under the step's picture, and hands them in with `c`.
 ---@param given fplab.BitsQuestion
 ---@return fplab.Question
 function ask.bits(given)
@@ -160,7 +181,8 @@ function ask.goal(given)
   )
 end
 
----The student writes a kernel in an editor, or picks a candidate. `v.kernel` is the one being tried.
+---The student writes a kernel in an editor, or picks a candidate. `v.kernel` is the one being
+---tried: the starter, the candidate or the student's own copy.
 ---@param given fplab.KernelQuestion
 ---@return fplab.Question
 function ask.kernel(given)

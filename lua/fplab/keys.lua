@@ -5,13 +5,16 @@ local schema = require "fplab.schema"
 local shape = require "fplab.shape"
 local tr = require("fplab.language").translate
 
+---A step cannot use a character that the player takes, nor the keys that answer its question:
+---digits, or `c` for bits. Beside a number question, a key that could be typed in the answer needs
+---Esc first.
 ---@class fplab.Key
 ---@field [1] string the key: a character, "up", "down" or "enter"
 ---@field [2] string what the bottom line says it does
 ---@field [3]? fun(v: fplab.Values): table<string, any>? returns the inputs to change
 ---@field input? string in place of a function: the whole number that the key steps
 ---@field by? integer what it adds; 1 unless `times` is given
----@field times? number what it multiplies by
+---@field times? number what it multiplies by, before it rounds to a whole number
 ---@field min? integer|fun(v: fplab.Values): integer a lab.integer's own, unless given
 ---@field max? integer|fun(v: fplab.Values): integer
 ---@field wrap? boolean go round from one bound to the other, and do not stop there
