@@ -18,7 +18,7 @@ use_root() {
     debootstrap --variant=minbase "${@:3}" "$2" "$root.partial" >"$root.log"
     mv "$root.partial" "$root"
   fi
-  cp /etc/hosts /etc/resolv.conf "$root/etc/"
+  install -D -m 644 -t "$root/etc" /etc/hosts /etc/resolv.conf
 }
 
 # new_root NAME SUITE [PACKAGES]: makes a copy of a minimal system the current root.
