@@ -97,7 +97,7 @@ film 20 Right Right
 film 50 Enter Right
 film 150 Enter
 go_to 6.8 'The whole adder'
-film 80 C-l Right Right Right Right
+film 100 Right Right Right Right
 go_to 19.5 'Out of step'
 film 70 C-l Down
 film 250 Down
