@@ -1,6 +1,4 @@
--- References and tolerances for problems whose results are dot products.
-local lab = require "fplab"
-
+-- The reference for problems whose results are dot products.
 local products = {}
 
 ---The dot product of `count` values of `a`, from `first` on, with the start of `b`.
@@ -17,22 +15,6 @@ function products.dot(a, first, b, count)
     sum, sizes = sum + term, sizes + (term < 0 and -term or term)
   end
   return sum, sizes
-end
-
----@param length string the parameter that gives the number of terms
----@return fplab.Amount
-function products.tolerance(length)
-  return function(v)
-    return lab.tolerance.roundings(v[length] + 1)
-  end
-end
-
----@param length string
----@return fplab.Amount
-function products.accuracy(length)
-  return function(v)
-    return lab.tolerance.sum(v[length] + 1)
-  end
 end
 
 return products

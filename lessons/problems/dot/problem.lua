@@ -1,5 +1,6 @@
 local lab = require "fplab"
 local products = require "lib.products"
+local sum_limits = require "lib.sum_limits"
 
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
@@ -23,8 +24,8 @@ return lab.problem {
       end,
     }
   end,
-  tolerance = products.tolerance "n",
-  accuracy = products.accuracy "n",
+  tolerance = sum_limits.tolerance("n", 1),
+  accuracy = sum_limits.accuracy("n", 1),
 
   cases = {
     { n = 3, a = { 1, 2, 3 }, b = { 4, 0.5, -1 } },

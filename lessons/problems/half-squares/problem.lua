@@ -1,5 +1,6 @@
 local lab = require "fplab"
 local products = require "lib.products"
+local sum_limits = require "lib.sum_limits"
 
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
@@ -39,8 +40,8 @@ return lab.problem {
       end,
     }
   end,
-  tolerance = products.tolerance "n",
-  accuracy = products.accuracy "n",
+  tolerance = sum_limits.tolerance("n", 1),
+  accuracy = sum_limits.accuracy("n", 1),
   hint = if_infinite,
 
   defaults = { rows = 3 },

@@ -1,5 +1,6 @@
 local lab = require "fplab"
 local products = require "lib.products"
+local sum_limits = require "lib.sum_limits"
 
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
@@ -36,8 +37,8 @@ return lab.problem {
   reference = function(v)
     return { c = product(v) }
   end,
-  tolerance = products.tolerance "k",
-  accuracy = products.accuracy "k",
+  tolerance = sum_limits.tolerance("k", 1),
+  accuracy = sum_limits.accuracy("k", 1),
 
   cases = {
     { m = 2, k = 3, n = 2, a = { 1, 2, 3, 4, 5, -6 }, b = { 0.5, 1, 2, 0.25, -1, 3 } },

@@ -1,5 +1,6 @@
 local lab = require "fplab"
 local products = require "lib.products"
+local sum_limits = require "lib.sum_limits"
 
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
@@ -24,8 +25,8 @@ return lab.problem {
       end,
     }
   end,
-  tolerance = products.tolerance "columns",
-  accuracy = products.accuracy "columns",
+  tolerance = sum_limits.tolerance("columns", 1),
+  accuracy = sum_limits.accuracy("columns", 1),
 
   cases = {
     { rows = 2, columns = 3, a = { 1, 2, 3, 4, 5, 6 }, x = { 1, 0.5, -1 } },

@@ -1,4 +1,5 @@
 local lab = require "fplab"
+local sum_limits = require "lib.sum_limits"
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
 -- Whatever is added before these two have cancelled is absorbed, even in a double. So the total
@@ -35,12 +36,8 @@ return lab.problem {
       end,
     }
   end,
-  tolerance = function(v)
-    return lab.tolerance.roundings(v.n)
-  end,
-  accuracy = function(v)
-    return lab.tolerance.sum(v.n)
-  end,
+  tolerance = sum_limits.tolerance "n",
+  accuracy = sum_limits.accuracy "n",
   hint = function(failure)
     local right = failure.comparisons.total and failure.comparisons.total.wrong == 0
     return right

@@ -1,4 +1,5 @@
 local lab = require "fplab"
+local sum_limits = require "lib.sum_limits"
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
 local LONGEST = 65536
@@ -28,12 +29,8 @@ return lab.problem {
       end,
     }
   end,
-  tolerance = function(v)
-    return lab.tolerance.roundings(v.n)
-  end,
-  accuracy = function(v)
-    return lab.tolerance.sum(v.n)
-  end,
+  tolerance = sum_limits.tolerance "n",
+  accuracy = sum_limits.accuracy "n",
 
   -- No case has widely spread values. Those would fail a total that is found by subtraction.
   cases = {

@@ -1,4 +1,5 @@
 local lab = require "fplab"
+local sum_limits = require "lib.sum_limits"
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
 return lab.problem {
@@ -26,12 +27,8 @@ return lab.problem {
       end,
     }
   end,
-  tolerance = function(v)
-    return lab.tolerance.roundings(v.n + 1)
-  end,
-  accuracy = function(v)
-    return lab.tolerance.sum(v.n + 1)
-  end,
+  tolerance = sum_limits.tolerance("n", 1),
+  accuracy = sum_limits.accuracy("n", 1),
 
   cases = {
     { n = 2, a = { 3, 2 }, b = { 5, 4 } },

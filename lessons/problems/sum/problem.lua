@@ -1,4 +1,5 @@
 local lab = require "fplab"
+local sum_limits = require "lib.sum_limits"
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
 return lab.problem {
@@ -20,12 +21,8 @@ return lab.problem {
       end,
     }
   end,
-  tolerance = function(v)
-    return lab.tolerance.roundings(v.n)
-  end,
-  accuracy = function(v)
-    return lab.tolerance.sum(v.n)
-  end,
+  tolerance = sum_limits.tolerance "n",
+  accuracy = sum_limits.accuracy "n",
 
   cases = {
     { n = 5, x = { 1.5, -2, 4, 0.25, 8 } },

@@ -1,4 +1,5 @@
 local lab = require "fplab"
+local sum_limits = require "lib.sum_limits"
 local tr, cases, fill = lab.translate, lab.cases, lab.fill
 
 local WARPS, LANES = 4, 32
@@ -25,12 +26,8 @@ return lab.problem {
       end,
     }
   end,
-  tolerance = function(v)
-    return lab.tolerance.roundings(v.n)
-  end,
-  accuracy = function(v)
-    return lab.tolerance.sum(v.n)
-  end,
+  tolerance = sum_limits.tolerance "n",
+  accuracy = sum_limits.accuracy "n",
 
   cases = {
     { rows = 2, n = 3, x = { 1, 2, 3, 4, 5, 0.5 } },
