@@ -304,4 +304,13 @@ function verdicts.of(hearing, usual, measured)
   }
 end
 
+---Withdraws a verdict that would rest on a guess.
+---@param verdict table it describes the launch that failed
+---@param reason string
+---@return table verdict
+function verdicts.undecided(verdict, reason)
+  verdict.hint = nil
+  return shape.merged(verdict, { verdict = "undecided", passed = false, reason = reason })
+end
+
 return verdicts

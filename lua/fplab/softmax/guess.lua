@@ -186,14 +186,6 @@ local function hint_on_block(defendant, guess)
     or nil
 end
 
----@param verdict table it describes the launch that failed
----@param reason string
----@return table verdict
-local function undecided(verdict, reason)
-  verdict.hint = nil
-  return shape.merged(verdict, { verdict = "undecided", passed = false, reason = reason })
-end
-
 ---@param defendant fplab.Defendant
 ---@param guess fplab.Guess
 ---@return table verdict
@@ -226,7 +218,7 @@ local function judge_guess(defendant, guess)
         { right = verdict.launch }
       )
     or tr "It reads gridDim, and the file does not say how it is launched. It passes with a block for each row, but fails when a block takes several. Give its grid with --grid, or launch it from a function called solve."
-  return undecided(shape.merged(verdict, other), reason)
+  return verdicts.undecided(shape.merged(verdict, other), reason)
 end
 
 ---@param defendant fplab.Defendant
@@ -258,7 +250,7 @@ function guesses.judge(defendant)
   local verdict = other and not other.passed and other or judge_guess(defendant, best)
   if unsure and other and other.passed then
     local values = { usual = launches.threads(best.block), block = everyday.join(unsure.block) }
-    return undecided(
+    return verdicts.undecided(
       verdict,
       tr(
         "The file does not say how it is launched. It passes with {block} threads a block, but fails with {usual}. If it was written for {block}, add --block {block}.",

@@ -7,10 +7,10 @@ local ladder = require "fplab.judge.ladder"
 local launches = require "fplab.softmax.launches"
 local native = require "fplab.native.judge"
 local own = require "fplab.softmax.own_launches"
-local shape = require "fplab.shape"
 local signature = require "fplab.problem.signature"
 local tr = require("fplab.language").translate
 local trials = require "fplab.softmax.trials"
+local verdicts = require "fplab.judge.verdict"
 
 local softmax = {}
 
@@ -146,6 +146,20 @@ local function judge_own(defendant, way)
   return verdict
 end
 
+---A fault is one whatever the arrays mean, but wrong values may come from our own reading of them.
+---@param verdict table
+---@param way fplab.Way
+---@return table verdict
+local function unless_guessed(verdict, way)
+  if not way.guessed or verdict.verdict ~= "failed" or verdict.findings[1] then
+    return verdict
+  end
+  return verdicts.undecided(
+    verdict,
+    tr "fplab could not tell from main's launches what its arrays hold, so the case below is a guess. Launch the kernels from a function called solve, which takes only the arrays and their sizes."
+  )
+end
+
 ---@param defendant fplab.Defendant
 ---@return table verdict
 local function judge_file(defendant)
@@ -168,7 +182,7 @@ local function judge_file(defendant)
     or has_main(defendant) and likeliest(defendant, own.through_main(defendant))
     or nil
   if way then
-    return judge_own(defendant, way)
+    return unless_guessed(judge_own(defendant, way), way)
   end
   local verdict = guesses.judge(defendant)
   if passed_over or defendant.request.entry and has_main(defendant) then
@@ -176,7 +190,7 @@ local function judge_file(defendant)
   end
   local reason =
     tr "The file has launches of its own, which fplab could not follow, so the launch below is a guess. Give the launch with --grid and --block, or make it from a function called solve."
-  return shape.merged(verdict, { verdict = "undecided", passed = false, reason = reason })
+  return verdicts.undecided(verdict, reason)
 end
 
 ---@param submission fplab.Submission

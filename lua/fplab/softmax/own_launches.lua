@@ -130,6 +130,8 @@ end
 ---@field input fplab.Clue
 ---@field output fplab.Clue
 ---@field entries string[]
+---@field extents table<integer, boolean> the sizes of its grids and blocks
+---@field takes_more? boolean a launch takes a number that is no size, such as a scale
 ---@field in_pieces? boolean later launches write later parts of `y`
 ---@field sizes { value: integer, role: string? }[]
 
@@ -161,6 +163,11 @@ local function add_sizes(episode, launch, clues)
     episode.sizes[#episode.sizes + 1] = clues[index].kind == "size"
         and { value = argument.bits, role = role }
       or nil
+    episode.takes_more = episode.takes_more
+      or clues[index].kind == "other" and argument.allocation + argument.inside == 0
+  end
+  for axis = 1, 3 do
+    episode.extents[launch.grid[axis]], episode.extents[launch.block[axis]] = true, true
   end
 end
 
@@ -214,6 +221,7 @@ local function episodes_of(run, clues_of)
         input = clues[read],
         entries = {},
         sizes = {},
+        extents = {},
       }
       all[#all + 1] = open
     end
@@ -228,6 +236,20 @@ local function episodes_of(run, clues_of)
   return all
 end
 
+---@param episode fplab.Episode
+---@return number bulk which grows with its sizes
+local function bulk_of(episode)
+  local bulk = 0
+  for _, size in ipairs(episode.sizes) do
+    bulk = bulk + size.value
+  end
+  for extent in pairs(episode.extents) do
+    bulk = bulk + extent
+  end
+  return bulk
+end
+
+---Of those with the same kernels, it is the largest: the others may only warm up.
 ---@param defendant fplab.Defendant
 ---@param all fplab.Episode[]
 ---@param names table<string, string> of the kernels, by entry
@@ -235,15 +257,17 @@ end
 local function wanted_episode(defendant, all, names)
   local entry = defendant.request.entry or defendant.file.entry
   local wanted = entry and guard.insist(defendant.submission:pick(entry)).entry
-  local distinct, seen = {}, {}
+  local distinct, places = {}, {}
   for _, episode in ipairs(all) do
     local key = (" %s "):format(table.concat(episode.entries, " "))
+    local place = places[episode.entries[1]] or #distinct + 1
+    local kept = distinct[place]
     if
       episode.y
-      and not seen[episode.entries[1]]
+      and (not kept or #episode.entries == #kept.entries and bulk_of(episode) > bulk_of(kept))
       and (not wanted or key:find(" " .. wanted .. " ", 1, true))
     then
-      distinct[#distinct + 1], seen[episode.entries[1]] = episode, true
+      distinct[place], places[episode.entries[1]] = episode, place
     end
   end
   if distinct[2] and not wanted then
@@ -280,6 +304,24 @@ local function lengths_of(episode, count, launch)
   end
   local a_block = count % launch.grid[1] == 0 and count // launch.grid[1] or nil
   return named and { named } or dividing[1] and dividing or { count, a_block }
+end
+
+---Padded rows, room to spare and a scale would each make a right program fail.
+---@param episode fplab.Episode
+---@param rows integer
+---@param n integer
+---@return boolean whether its launches state that shape, and nothing else
+local function states_shape(episode, rows, n)
+  local given = {}
+  for _, size in ipairs(episode.sizes) do
+    local value = size.value
+    if not (value == n or value == rows or value == rows * n or episode.extents[value]) then
+      return false
+    end
+    given[value] = true
+  end
+  local has_rows = rows == 1 or given[rows] or episode.extents[rows] or episode.in_pieces
+  return given[n] and has_rows and not episode.takes_more or false
 end
 
 ---The ways to judge main's launches, on our values in its own arrays. There are several where the
@@ -330,7 +372,14 @@ function own.through_main(defendant)
     return function()
       local note =
         tr "These are main's own launches and sizes, with the judge's values in its arrays."
-      return { roles = reading, caller = caller, only_rows = count // n, only_n = n, note = note }
+      return {
+        roles = reading,
+        caller = caller,
+        only_rows = count // n,
+        only_n = n,
+        note = note,
+        guessed = not states_shape(episode, count // n, n),
+      }
     end
   end)
 end

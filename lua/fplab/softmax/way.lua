@@ -14,6 +14,7 @@ local ways = {}
 ---@field only_n? integer nor another length
 ---@field few_blocks? boolean they must all run at once
 ---@field built_in? string
+---@field guessed? boolean the program may mean something else by its arrays
 ---@field note? string what was assumed
 
 ---@class fplab.Defendant

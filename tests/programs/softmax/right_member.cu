@@ -1,0 +1,15 @@
+// Its launcher is a member of a class.
+#include <math.h>
+#include <stdio.h>
+__global__ void softmax(const float *x, float *y, int n) {
+  x += blockIdx.x * n, y += blockIdx.x * n;
+  float top = -INFINITY, sum = 0;
+  for (int i = threadIdx.x; i < n; i += 32) top = fmaxf(top, x[i]);
+  for (int d = 16; d; d /= 2) top = fmaxf(top, __shfl_xor_sync(~0u, top, d));
+  for (int i = threadIdx.x; i < n; i += 32) sum += expf((x[i] - top));
+  for (int d = 16; d; d /= 2) sum += __shfl_xor_sync(~0u, sum, d);
+  for (int i = threadIdx.x; i < n; i += 32) y[i] = expf((x[i] - top)) / sum;
+}
+struct Layer {
+  void forward(const float *in, float *out, int batch, int width) { softmax<<<batch, 32>>>(in, out, width); }
+};
