@@ -1,8 +1,8 @@
 #include "lua/layout.h"
 
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "kernels/base/text_file.h"
-#include "kernels/compile/includes.h"
 
 #include <string.h>
 
@@ -52,10 +52,6 @@ bool layout_is_topic(const char *path) {
            file_matches(path, "\\.topic\\s*[({]");
 }
 
-static int by_path(const void *left, const void *right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 GPtrArray *layout_topics(const char *course) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *folder = g_build_filename(course, "practice", NULL);
@@ -65,7 +61,7 @@ GPtrArray *layout_topics(const char *course) {
         if (file[0] != '.' && layout_is_topic(path))
             g_ptr_array_add(paths, g_steal_pointer(&path));
     }
-    g_ptr_array_sort(paths, by_path);
+    g_ptr_array_sort(paths, path_order);
     return paths;
 }
 

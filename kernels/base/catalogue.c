@@ -21,10 +21,6 @@ struct Catalogue {
     GHashTable *by_name;
 };
 
-static int by_text(const void *left, const void *right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 static void add_if_catalogue(GPtrArray *files, const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     if (name[0] != '.' && g_str_has_suffix(name, ".po") &&
@@ -40,7 +36,7 @@ GPtrArray *catalogue_files(const char *locale, const char *code) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
         add_if_catalogue(files, folder, name);
-    g_ptr_array_sort(files, by_text);
+    g_ptr_array_sort(files, path_order);
     return files;
 }
 
@@ -53,7 +49,7 @@ void catalogue_list_languages(const char *locale, GPtrArray *codes) {
         if (*code && files->len > 0)
             g_ptr_array_add(found, (char *)g_intern_string(code));
     }
-    g_ptr_array_sort(found, by_text);
+    g_ptr_array_sort(found, path_order);
     for (guint i = 0; i < found->len; i++)
         if (!g_ptr_array_find_with_equal_func(codes, found->pdata[i], g_str_equal, NULL))
             g_ptr_array_add(codes, found->pdata[i]);

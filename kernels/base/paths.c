@@ -3,7 +3,8 @@
 #include "kernels/base/system.h"
 
 #include <glib.h>
-#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
 
 static bool holds_data(const char *folder) {
     g_autofree char *library = g_build_filename(folder, "lua", "fplab", NULL);
@@ -37,4 +38,25 @@ char *paths_built(const char *name) {
     g_autofree char *above = g_path_get_dirname(folder), *build = g_path_get_dirname(above);
     bool is_test = g_str_has_suffix(above, "/tests") && !g_str_has_suffix(program, "/fplab");
     return g_build_filename(is_test ? build : folder, name, NULL);
+}
+
+char *path_resolve(const char *path) {
+    return realpath(path, NULL); // GLib frees with the C library's free
+}
+
+bool path_inside(const char *path, const char *const *folders) {
+    for (; path && *folders; folders++)
+        if (g_str_has_prefix(path, *folders) &&
+            (path[strlen(*folders)] == '/' || g_str_equal(*folders, "/")))
+            return true;
+    return false;
+}
+
+char *path_folder_prefix(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return g_strndup(path, slash ? slash + 1 - path : 0);
+}
+
+int path_order(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
 }

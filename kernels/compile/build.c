@@ -2,8 +2,8 @@
 
 #include "kernels/base/keeper.h"
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "kernels/base/system.h"
-#include "kernels/compile/includes.h"
 
 #include <errno.h>
 #include <fcntl.h>

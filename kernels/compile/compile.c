@@ -1,6 +1,7 @@
 #include "kernels/compile/compile.h"
 
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "kernels/base/system.h"
 #include "kernels/compile/cache.h"
 #include "kernels/compile/includes.h"

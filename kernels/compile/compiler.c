@@ -1,9 +1,9 @@
 #include "kernels/compile/compiler.h"
 
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "kernels/base/system.h"
 #include "kernels/compile/flags.h"
-#include "kernels/compile/includes.h"
 
 #include <string.h>
 

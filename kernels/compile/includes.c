@@ -1,26 +1,10 @@
 #include "kernels/compile/includes.h"
 
-#include <stdlib.h>
+#include "kernels/base/paths.h"
+
 #include <string.h>
 
 #define SEARCH_START "#include <...> search starts here:\n"
-
-char *path_resolve(const char *path) {
-    return realpath(path, NULL); // GLib frees with the C library's free
-}
-
-bool path_inside(const char *path, const char *const *folders) {
-    for (; path && *folders; folders++)
-        if (g_str_has_prefix(path, *folders) &&
-            (path[strlen(*folders)] == '/' || g_str_equal(*folders, "/")))
-            return true;
-    return false;
-}
-
-char *path_folder_prefix(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return g_strndup(path, slash ? slash + 1 - path : 0);
-}
 
 GStrv includes_from_rule(const char *rule) {
     const char *at = strchr(rule, ':');

@@ -1,6 +1,7 @@
 #include "kernels/compile/report.h"
 
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "kernels/compile/includes.h"
 #include "kernels/compile/lacks.h"
 

@@ -5,7 +5,6 @@
 #include "kernels/base/paths.h"
 #include "kernels/base/text_file.h"
 #include "kernels/compile/compiler.h"
-#include "kernels/compile/includes.h"
 #include "kernels/runtime/debug_info.h"
 
 #include <string.h>

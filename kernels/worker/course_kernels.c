@@ -2,7 +2,6 @@
 
 #include "kernels/base/paths.h"
 #include "kernels/base/text_file.h"
-#include "kernels/compile/includes.h"
 #include "kernels/ladder/softmax_plan.h"
 #include "kernels/sim/sim.h"
 
@@ -27,15 +26,11 @@ static void add_files(const char *folder, const char *suffix, GPtrArray *files) 
     }
 }
 
-static int by_text(const void *left, const void *right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
-// Paths from the top of the tree, in alphabetical order, since a folder's own order varies.
+// Paths from the top of the tree, in alphabetical order.
 static GPtrArray *list_files(const char *root, const char *suffix) {
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
     add_files(root, suffix, files);
-    g_ptr_array_sort(files, by_text);
+    g_ptr_array_sort(files, path_order);
     return files;
 }
 

@@ -1,9 +1,9 @@
 #include "kernels/worker/kernel_file.h"
 
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "kernels/base/text_file.h"
 #include "kernels/compile/compiler.h"
-#include "kernels/compile/includes.h"
 #include "kernels/sim/sim.h"
 #include "kernels/worker/course_kernels.h"
 

@@ -18,13 +18,9 @@ static bool has_problem(const char *course, const char *name) {
     return *name && !strpbrk(name, "./\\") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
-static int by_text(const void *left, const void *right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 static GStrv sorted(GStrvBuilder *builder) {
     GStrv names = g_strv_builder_end(builder);
-    qsort(names, g_strv_length(names), sizeof *names, by_text);
+    qsort(names, g_strv_length(names), sizeof *names, path_order);
     return names;
 }
 

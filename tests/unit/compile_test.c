@@ -1,5 +1,6 @@
 // Compiling CUDA with each compiler that is installed. nvcc is slow, so most of its turns wait for
 // FPLAB_THOROUGH.
+#include "kernels/base/paths.h"
 #include "kernels/compile/compile.h"
 #include "kernels/compile/flags.h"
 #include "kernels/compile/includes.h"

@@ -1,6 +1,6 @@
 // Reads the files of `fplab run`, and compiles them in a child, which Ctrl-C leaves nothing of.
+#include "kernels/base/paths.h"
 #include "kernels/base/text_file.h"
-#include "kernels/compile/includes.h"
 #include "tui/commands/run.h"
 
 #define SOURCES "cu|c|cpp|cc|cxx"

@@ -3,7 +3,6 @@
 #include "kernels/base/codec.h"
 #include "kernels/base/language.h"
 #include "kernels/base/paths.h"
-#include "kernels/compile/includes.h"
 #include "lua/layout.h"
 #include "lua/translations.h"
 

@@ -1,6 +1,7 @@
 #include "tui/grading/roll.h"
 
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "tui/print/print.h"
 
 #include <string.h>
@@ -63,10 +64,6 @@ static void add_file(Roll *roll, const char *path, bool named) {
         g_hash_table_add(roll->extensions, g_strdup(extension_of(path)));
 }
 
-static int by_text(const void *left, const void *right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 // A link to a folder is not followed, since it could lead anywhere, or in a circle.
 static void add_folder(Roll *roll, const char *folder) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
@@ -76,7 +73,7 @@ static void add_folder(Roll *roll, const char *folder) {
     for (const char *name; listing && (name = g_dir_read_name(listing));)
         if (name[0] != '.')
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, by_text);
+    g_ptr_array_sort(paths, path_order);
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         if (!g_file_test(path, G_FILE_TEST_IS_DIR))

@@ -2,9 +2,9 @@
 #include "kernels/runtime/debug_info.h"
 
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "kernels/base/system.h"
 #include "kernels/compile/compiler.h"
-#include "kernels/compile/includes.h"
 
 #include <errno.h>
 #include <stdio.h>
