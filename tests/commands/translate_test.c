@@ -104,6 +104,16 @@ static void a_word_can_have_a_sense_in_each_lesson(G_GNUC_UNUSED void **state) {
     expect_run("export ./w/b.lua --lang de", 0, "Zwei");
 }
 
+static void
+a_sentence_that_moves_to_a_translated_part_is_offered_there(G_GNUC_UNUSED void **state) {
+    scratch_write("m/a.lua", LESSON("text = tr 'Moved'"));
+    scratch_write("m/b.lua", LESSON("text = ''"));
+    scratch_write("m/locale/de/a.po", HEADER ENTRY("A block", "Eins"));
+    scratch_write("m/locale/de/b.po", HEADER ENTRY("A block", "Zwei") ENTRY("Moved", "Verschoben"));
+    expect_run("translate ./m --lang de", 0, "in all");
+    expect_file("m/locale/de/a.po", "fuzzy\nmsgid \"Moved\"\nmsgstr \"Verschoben\"");
+}
+
 static void check_finds_wrong_holes_and_pages_that_do_not_fit(G_GNUC_UNUSED void **state) {
     scratch_write("h/a.lua",
                   LESSON("inputs = { x = lab.number '1' }, text = tr 'It is {x:exact}.',"
@@ -257,6 +267,7 @@ int main(void) {
         cmocka_unit_test(sentences_are_gathered_in_reading_order),
         cmocka_unit_test(an_edit_keeps_every_translation),
         cmocka_unit_test(a_word_can_have_a_sense_in_each_lesson),
+        cmocka_unit_test(a_sentence_that_moves_to_a_translated_part_is_offered_there),
         cmocka_unit_test(check_finds_wrong_holes_and_pages_that_do_not_fit),
         cmocka_unit_test_teardown(a_bad_format_never_reaches_printf, speak_english),
         cmocka_unit_test(comments_keep_their_lines),

@@ -97,10 +97,10 @@ static po_message_t find_anywhere(const Edition *edition, const char *identity) 
 // sense in another lesson.
 static void borrow(const Edition *edition, PoFile *file, const char *identity) {
     po_message_t shared = find_shared(edition, identity);
-    po_message_t from = shared ?: find_anywhere(edition, identity), copy = NULL;
+    po_message_t from = shared ?: find_anywhere(edition, identity);
     if (!from)
         return;
-    translation_file_append(file, copy = po_message_create());
+    po_message_t copy = po_message_create();
     po_message_set_msgctxt(copy, po_message_msgctxt(from));
     po_message_set_msgid(copy, po_message_msgid(from));
     po_message_set_msgid_plural(copy, po_message_msgid_plural(from));
@@ -108,6 +108,8 @@ static void borrow(const Edition *edition, PoFile *file, const char *identity) {
     for (int i = 1; po_message_msgstr_plural(from, i); i++)
         po_message_set_msgstr_plural(copy, i, po_message_msgstr_plural(from, i));
     po_message_set_fuzzy(copy, po_message_is_fuzzy(from) || !shared);
+    // A file that was read indexes a message as it is added, so the message must be whole by then.
+    translation_file_append(file, copy);
 }
 
 // msgmerge would call a sentence stale that has only been laid out again.
