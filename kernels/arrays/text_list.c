@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum { SEEN = 400 }; // bytes at each end of the text that say what kind of list it is
-
 enum { TITLE_LINES = 20 };
 
 // A list may start as in `x = np.array([1.5`, or `logits: tensor(`. A heading may have brackets

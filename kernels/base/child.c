@@ -19,14 +19,14 @@ struct Channel {
     size_t searched; // bytes of `received` known to hold no line end
 };
 
-Channel *channel_new(int fd) {
+static Channel *channel_new(int fd) {
     Channel *channel = g_new0(Channel, 1);
     channel->fd = fd;
     channel->received = g_string_new(NULL);
     return channel;
 }
 
-void channel_free(Channel *channel) {
+static void channel_free(Channel *channel) {
     close(channel->fd);
     g_string_free(channel->received, TRUE);
     g_free(channel);

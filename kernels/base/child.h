@@ -10,9 +10,6 @@ enum { CHANNEL_MESSAGE_LIMIT = 64 << 20 };
 typedef struct Channel Channel;
 typedef enum { CHANNEL_MESSAGE, CHANNEL_WAITING, CHANNEL_CLOSED } ChannelStatus;
 
-// Takes over a connected socket.
-Channel *channel_new(int fd);
-void channel_free(Channel *channel);
 int channel_fd(const Channel *channel);
 // False when the other side is gone.
 bool channel_send(Channel *channel, const json_t *message);

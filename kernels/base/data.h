@@ -1,5 +1,4 @@
-// JSON trees carry everything that crosses a boundary: pages, widgets, jobs and results.
-// The readers accept NULL and values of the wrong type, because lessons are not trusted.
+// The numbers and texts that JSON cannot hold as they are. codec.h reads and writes whole records.
 #pragma once
 
 #include <glib.h>
@@ -8,13 +7,6 @@
 #include <stdint.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
-
-const char *data_string(const json_t *object, const char *key, const char *otherwise);
-int64_t data_integer(const json_t *object, const char *key, int64_t otherwise);
-// An integer held within [low, high], for sizes and positions.
-int data_clamped(const json_t *object, const char *key, int otherwise, int low, int high);
-double data_real(const json_t *object, const char *key, double otherwise);
-bool data_flag(const json_t *object, const char *key);
 
 // JSON has no inf or NaN, so they travel as {"$real": "inf"}; Lua sees plain numbers.
 json_t *data_from_real(double value);

@@ -45,7 +45,6 @@ void exact_multiply(Exact *result, const Exact *a, const Exact *b);
 void exact_divide(Exact *result, const Exact *a, const Exact *b);
 void exact_negate(Exact *result, const Exact *x);
 void exact_abs(Exact *result, const Exact *x);
-void exact_sqrt(Exact *result, const Exact *x);
 void exact_exp(Exact *result, const Exact *x);
 void exact_truncate(Exact *result, const Exact *x); // toward zero, to a whole number
 void exact_power(Exact *result, const Exact *base, int64_t exponent);

@@ -12,7 +12,7 @@ static void approximate_function(mpq_ptr result, mpq_srcptr x,
     mpfr_clear(value);
 }
 
-void exact_sqrt(Exact *result, const Exact *x) {
+static void exact_sqrt(Exact *result, const Exact *x) {
     exact_set(result, x);
     if (exact_is_zero(result)) {
         exact_settle(result, result->negative, result->approximate, result->doubt / 2 + 1);

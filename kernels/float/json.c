@@ -55,7 +55,7 @@ static json_t *write_mode(const void *value) {
 }
 
 const Codec format_codec = {sizeof(FloatFormat *), .read = read_format, .write = write_format};
-const Codec round_mode_codec = {sizeof(RoundMode), .read = read_mode, .write = write_mode};
+static const Codec round_mode_codec = {sizeof(RoundMode), .read = read_mode, .write = write_mode};
 const Codec number_settings_codec =
     RECORD(NumberSettings, NULL, FIELD_OF(NumberSettings, format, &format_codec),
            FIELD_POINTER(NumberSettings, rounding, &round_mode_codec),

@@ -16,8 +16,8 @@ json_t *number_to_json(Number number);
 // Without "bits", the text is parsed. A text that does not give the bits is dropped, so the two
 // always agree.
 extern const Codec number_codec;
-// By name: a `const FloatFormat *`, and a RoundMode.
-extern const Codec format_codec, round_mode_codec;
+// A `const FloatFormat *`, by its name.
+extern const Codec format_codec;
 
 // How to read a number. Each is NULL unless it was given.
 typedef struct {

@@ -331,10 +331,6 @@ FloatResult float_add(Float a, Float b, Rounding rounding) {
     return untraced(OP_ADD, (Float[]){a, b}, rounding);
 }
 
-FloatResult float_subtract(Float a, Float b, Rounding rounding) {
-    return untraced(OP_SUBTRACT, (Float[]){a, b}, rounding);
-}
-
 FloatResult float_multiply(Float a, Float b, Rounding rounding) {
     return untraced(OP_MULTIPLY, (Float[]){a, b}, rounding);
 }

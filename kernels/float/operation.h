@@ -97,7 +97,6 @@ void float_add_parts(const FloatFormat *format, const FloatParts *left, const Fl
 Bits128 add_steps_slide(const AddSteps *steps, int places);
 
 FloatResult float_add(Float a, Float b, Rounding rounding);
-FloatResult float_subtract(Float a, Float b, Rounding rounding);
 FloatResult float_multiply(Float a, Float b, Rounding rounding);
 FloatResult float_fma(Float a, Float b, Float c, Rounding rounding);
 FloatResult float_convert(Float x, const FloatFormat *to, Rounding rounding);

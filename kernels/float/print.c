@@ -1,7 +1,6 @@
 #include "kernels/float/print.h"
 
 #include "kernels/base/language.h"
-
 #include "kernels/float/parse.h"
 
 #include <inttypes.h>

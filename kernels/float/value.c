@@ -1,7 +1,6 @@
 #include "kernels/float/value.h"
 
 #include "kernels/base/language.h"
-
 #include "kernels/float/hif8.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 // Any text is refused or parsed, and any kernel in it runs or is stopped, with a sound result.
 #include "kernels/sim/sim.h"
+#include "tests/support/fields.h"
 
 enum { KERNELS_RUN = 3, BUFFER_BYTES = 1024 };
 

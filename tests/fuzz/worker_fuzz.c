@@ -3,6 +3,7 @@
 #include "kernels/worker/job.h"
 #include "kernels/worker/worker.h"
 #include "tui/commands/softmax_report.h"
+#include "tests/support/fields.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -15,6 +15,10 @@ Float floats_draw(GRand *random, const FloatFormat *format);
 // Likely to tie with x or to cancel it.
 Float floats_draw_near(GRand *random, Float x);
 
+static inline FloatResult float_subtract(Float a, Float b, Rounding rounding) {
+    return float_operate(OP_SUBTRACT, (Float[]){a, b}, rounding, &(FloatTrace){0});
+}
+
 // The same bits, or both NaN.
 bool floats_agree(Float a, Float b);
 

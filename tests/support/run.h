@@ -3,7 +3,7 @@
 //     assert_contains(run.out, "0x3dcccccd");
 #pragma once
 
-#include "kernels/base/data.h"
+#include "tests/support/fields.h"
 #include "tests/support/scratch.h"
 
 typedef struct {

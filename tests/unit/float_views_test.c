@@ -1,5 +1,6 @@
 #include "kernels/float/parse.h"
 #include "tests/support/picture.h"
+#include "tests/support/fields.h"
 
 // JSON written with single quotes, for legibility.
 static char *quoted(const char *json) {
