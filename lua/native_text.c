@@ -2,6 +2,7 @@
 
 #include "kernels/base/glyph.h"
 #include "kernels/base/language.h"
+#include "kernels/base/spelling.h"
 #include "kernels/float/quantity.h"
 #include "lua/comments.h"
 #include "lua/numbers/boxes.h"
@@ -55,21 +56,26 @@ static int with_comments_translated(lua_State *lua) {
 }
 
 // The result is left on the stack, and the table at `index` keeps its texts alive.
-static const char *const *read_parts(lua_State *lua, int index) {
+static const char *const *read_texts(lua_State *lua, int index) {
     size_t count = lua_rawlen(lua, index);
-    const char **parts = lua_newuserdatauv(lua, (count + 1) * sizeof *parts, 0);
+    const char **texts = lua_newuserdatauv(lua, (count + 1) * sizeof *texts, 0);
     for (size_t i = 0; i <= count; i++) {
         lua_rawgeti(lua, index, (lua_Integer)i + 1);
-        parts[i] = lua_tostring(lua, -1);
+        texts[i] = lua_tostring(lua, -1);
         lua_pop(lua, 1);
     }
-    return parts;
+    return texts;
+}
+
+static int nearest(lua_State *lua) {
+    lua_pushstring(lua, spelling_nearest(luaL_checkstring(lua, 1), read_texts(lua, 2)));
+    return 1;
 }
 
 static int translation(lua_State *lua) {
     const Catalogue *course = lua_touserdata(lua, lua_upvalueindex(1));
     Wording wording = {luaL_checkstring(lua, 2), lua_tostring(lua, 3), luaL_checkinteger(lua, 4),
-                       .parts = lua_istable(lua, 5) ? read_parts(lua, 5) : NULL};
+                       .parts = lua_istable(lua, 5) ? read_texts(lua, 5) : NULL};
     if (lua_isstring(lua, 1))
         wording.one =
             lua_pushfstring(lua, "%s" LANGUAGE_CONTEXT_END "%s", lua_tostring(lua, 1), wording.one);
@@ -86,6 +92,7 @@ void native_text_push(lua_State *lua, const Catalogue *catalogue) {
                                          {"read_count", read_count},
                                          {"width", width},
                                          {"is_letter", is_letter},
+                                         {"nearest", nearest},
                                          {"translation", translation},
                                          {"part_of", part_of},
                                          {"with_comments_translated", with_comments_translated},

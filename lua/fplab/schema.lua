@@ -1,4 +1,5 @@
 -- Checks the tables that authors write, so that a slip is an error that names the cure.
+local native = require "fplab.native.text"
 local tr = require("fplab.language").translate
 
 local schema = {}
@@ -24,25 +25,6 @@ function schema.names_a_field(raised)
   return getmetatable(raised) == Slip
 end
 
----@param a string
----@param b string
----@return integer edits insertions, deletions and replacements that turn one into the other
-local function distance(a, b)
-  local above = {}
-  for j = 0, #b do
-    above[j] = j
-  end
-  for i = 1, #a do
-    local row = { [0] = i }
-    for j = 1, #b do
-      local replace = above[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1)
-      row[j] = math.min(above[j] + 1, row[j - 1] + 1, replace)
-    end
-    above = row
-  end
-  return above[#b]
-end
-
 ---@param map table
 ---@return string[]
 function schema.sorted_names(map)
@@ -61,14 +43,8 @@ end
 ---@param known table a table whose keys are the right names
 ---@return string
 function schema.suggest(name, known)
-  name = tostring(name):sub(1, 40):lower()
-  local names, best, least = schema.sorted_names(known), nil, #name // 3 + 2
-  for _, candidate in ipairs(names) do
-    local edits = distance(name, candidate:lower())
-    if edits < least then
-      best, least = candidate, edits
-    end
-  end
+  local names = schema.sorted_names(known)
+  local best = native.nearest(tostring(name), names)
   if best then
     return tr("did you mean `{name}`?", { name = best })
   end

@@ -10,6 +10,7 @@
 ---@field read_count fun(typed: string): integer? held within ±2⁶²
 ---@field width fun(text: string): integer the columns that it takes
 ---@field is_letter fun(code_point: integer): boolean in any script
+---@field nearest fun(typed: string, names: string[]): string? the name that was meant, if one is near
 ---@field translation fun(context: string?, one: string, many: string?, count: integer, parts: string[]?): string? from those parts of the course's catalogue, or without them from the program's
 ---@field part_of fun(file: string): string the part of a catalogue that translates a course's file
 ---@field with_comments_translated fun(kernel_source: string): string
