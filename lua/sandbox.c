@@ -5,6 +5,7 @@
 #include "kernels/worker/job.h"
 #include "lua/convert.h"
 #include "lua/native_text.h"
+#include "lua/numbers/boxes.h"
 #include "lua/numbers/numbers.h"
 
 #include <lauxlib.h>
@@ -71,9 +72,7 @@ static int native_print(lua_State *lua) {
 static int push_answer(lua_State *lua, Channel *parent) {
     json_t *answer = NULL;
     channel_receive(parent, -1, &answer);
-    convert_push(lua, answer);
-    json_decref(answer);
-    return 1;
+    return convert_push_new(lua, answer);
 }
 
 static int native_read_module(lua_State *lua) {
@@ -94,11 +93,8 @@ static int native_read_array(lua_State *lua) {
 static int native_fingerprint(lua_State *lua) {
     GError *error = NULL;
     json_t *value = convert_to_json(lua, 1, &error);
-    if (!value) {
-        lua_pushstring(lua, error->message);
-        g_error_free(error);
-        return lua_error(lua);
-    }
+    if (!value)
+        box_fail_with(lua, error);
     char *text = json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
     json_decref(value);
     lua_pushstring(lua, text);

@@ -6,8 +6,9 @@
 
 #include <lua.h>
 
-// Modules are asked of `parent`, and what a lesson prints is sent there. `catalogue` holds the
-// course's translations, and may be NULL.
+// Modules are asked of `parent`, and what a lesson prints is sent there. With no parent, the
+// caller must replace `read_module` and `print` in "fplab.native". `catalogue` holds the course's
+// translations, and may be NULL.
 lua_State *sandbox_new(Channel *parent, const Catalogue *catalogue);
 
 // Calls the function that a module of the library returns. The result is what that gives, or

@@ -1,6 +1,7 @@
 // The methods of a float.
+#include "kernels/float/json.h"
 #include "kernels/float/measure.h"
-#include "kernels/float/print.h"
+#include "lua/convert.h"
 #include "lua/numbers/boxes.h"
 #include "lua/numbers/fields.h"
 
@@ -152,10 +153,10 @@ static int flags(lua_State *L) {
     return 1;
 }
 
-static int push_rounding(lua_State *L, const char *mode_field) {
+static int rounding_table(lua_State *L) {
     Rounding rounding = box_float(L, 1)->rounding;
     lua_newtable(L);
-    field_set_string(L, mode_field, rounding_name(rounding.mode));
+    field_set_string(L, "mode", rounding_name(rounding.mode));
     field_set_boolean(L, "saturate", rounding.saturate);
     field_set_boolean(L, "ftz", rounding.ftz);
     if (rounding.mode == ROUND_STOCHASTIC)
@@ -163,20 +164,10 @@ static int push_rounding(lua_State *L, const char *mode_field) {
     return 1;
 }
 
-static int rounding_table(lua_State *L) {
-    return push_rounding(L, "mode");
-}
-
-// The form that number_codec reads.
 static int data(lua_State *L) {
     const FloatBox *box = box_float(L, 1);
-    push_rounding(L, "rounding");
-    field_set_string(L, "format", self(L).format->name);
-    box_push_text(L, float_text_bits(self(L)));
-    lua_setfield(L, -2, "bits");
-    if (*box->text)
-        field_set_string(L, "text", box->text);
-    return 1;
+    Number number = {box->result.value, box->rounding, *box->text ? box->text : NULL};
+    return convert_push_new(L, number_to_json(number));
 }
 
 void float_type_define(lua_State *L) {

@@ -102,7 +102,7 @@ static Float *push_floats(lua_State *L, int index, const FloatFormat *format, in
     return floats;
 }
 
-// (expression, names, values, format, rounding) gives the rounded and the exact result.
+// (expression, names, values, format, rounding) gives the exact and the rounded result.
 static int calc(lua_State *L) {
     lua_settop(L, 5);
     const char *text = box_string(L, 1, N_("an expression"));
@@ -134,7 +134,9 @@ static int calc(lua_State *L) {
     for (int i = 0; i < expression->count; i++)
         next = rounding_next(next);
     expression_free(expression);
-    return box_push_exact(L, box_scratch()) + box_push_float(L, result, next, NULL);
+    box_push_exact(L, box_scratch());
+    box_push_float(L, result, next, NULL);
+    return 2;
 }
 
 static bool has_pattern(const Expression *expression) {
