@@ -2,6 +2,7 @@
 local job = require "fplab.job"
 local new_view = require("fplab.views.view").new
 local schema = require "fplab.schema"
+local shape = require "fplab.shape"
 
 ---@class fplab.Benches
 local benches = {}
@@ -52,16 +53,6 @@ local function by_kernel(report)
   return results
 end
 
----@param map table
----@return table
-local function shallow_copy(map)
-  local copy = {}
-  for key, value in pairs(map) do
-    copy[key] = value
-  end
-  return copy
-end
-
 ---Measures softmax kernels against a plain copy, one by one, filling in their bars meanwhile.
 ---@param options? fplab.BenchOptions
 ---@return fplab.Bench
@@ -76,14 +67,14 @@ function benches.bench(options)
     run = "integer?",
   })
   -- A job's result is kept for other pages, so it is copied before it is filled in.
-  local report = shallow_copy(job.run {
+  local report = shape.merged(job.run {
     job = "bench-report",
     kernels = options.kernels,
     rows = options.rows,
     n = options.n,
     device = options.device,
   })
-  report.results = shallow_copy(report.results)
+  report.results = shape.merged(report.results)
   local times_only = options.times_only and report.recorded ~= nil
   local view = new_view("bench", { report = report, mark = options.mark, times_only = times_only })
   job.meanwhile(view)

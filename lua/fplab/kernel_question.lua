@@ -7,6 +7,7 @@ local kernels = require "fplab.views.kernels"
 local native_text = require "fplab.native.text"
 local options = require "fplab.options"
 local schema = require "fplab.schema"
+local shape = require "fplab.shape"
 local text = require "fplab.text"
 local tr = require("fplab.language").translate
 
@@ -62,8 +63,7 @@ end
 ---@param name string
 ---@return boolean
 local function needs_goal(question, name)
-  return not question.goals
-    or (" %s "):format(table.concat(question.goals, " ")):find(" " .. name .. " ", 1, true) ~= nil
+  return not question.goals or shape.has(question.goals, name)
 end
 
 ---@param question fplab.Question

@@ -17,6 +17,18 @@ function shape.merged(...)
   return all
 end
 
+---@param list any[]
+---@param wanted any
+---@return boolean
+function shape.has(list, wanted)
+  for _, item in ipairs(list) do
+    if item == wanted then
+      return true
+    end
+  end
+  return false
+end
+
 ---A checked copy, so that the author's own table is left as it was.
 ---@param what string
 ---@param given any

@@ -84,18 +84,6 @@ local function filled(parameter, given, count, random, v)
   return array
 end
 
----@param problem fplab.Problem
----@param parameter fplab.Parameter
----@return boolean
-local function is_input(problem, parameter)
-  for _, name in ipairs(problem.in_place or {}) do
-    if name == parameter.name then
-      return true
-    end
-  end
-  return parameter.constant
-end
-
 ---@param made fplab.CaseInputs
 ---@param problem fplab.Problem
 ---@param case fplab.Case
@@ -105,8 +93,8 @@ local function add_array(made, problem, case, parameter, random)
   local name, v = parameter.name, made.v
   local sizes, count = sizes_of(problem.shapes[name], v)
   local bytes = count * signature.bytes(parameter.type)
-  local input = is_input(problem, parameter) and filled(parameter, case[name], count, random, v)
-    or nil
+  local is_input = parameter.constant or shape.has(problem.in_place or {}, name)
+  local input = is_input and filled(parameter, case[name], count, random, v) or nil
   v[name] = input
   made.arrays[#made.arrays + 1] = {
     name = name,
@@ -131,7 +119,6 @@ end
 ---@return string
 function inputs.show(value, element)
   local format = signature.is_real(element) and element:gsub("^f", "fp")
-
   return format and tostring(numbers.float(numbers.double(value), format))
     or text.show(math.tointeger(value) or value, ",")
 end

@@ -2,6 +2,7 @@
 -- and each in wrong/ fails as its comment says.
 local guard = require "fplab.guard"
 local native = require "fplab.native.judge"
+local shape = require "fplab.shape"
 local tr = require("fplab.language").translate
 local trial = require "fplab.judge.trial"
 
@@ -47,10 +48,7 @@ local function check_wrong(source, verdict)
   end
   local words = stated:match '^"(.*)"$'
   local said = ("%s %s"):format(values.said, verdict.hint or "")
-  if
-    words and said:find(words, 1, true)
-    or (", " .. values.misses .. ","):find(" " .. stated .. ",", 1, true)
-  then
+  if words and said:find(words, 1, true) or shape.has(misses, stated) then
     return nil
   end
   return tr("It should fail by {stated}, and fails by {misses}. {said}", values)
@@ -90,10 +88,9 @@ end
 ---@param request table the job's
 ---@return { file: string, complaint: string? }[]
 function variants.check(problem, request)
-  local only = request.only
-  local roles, checked = " " .. table.concat(only or {}, " ") .. " ", {}
+  local checked = {}
   for _, variant in ipairs(files_of(problem)) do
-    if not only or roles:find(" " .. variant.role .. " ", 1, true) then
+    if not request.only or shape.has(request.only, variant.role) then
       local fine, said = pcall(function()
         local submission, file = guard.insist(native.open({ kernel = variant.file }, true))
         return complaint_about(

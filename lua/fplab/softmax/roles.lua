@@ -1,4 +1,5 @@
 -- Which parameter of a softmax is which, from its compiled types and its declaration.
+local shape = require "fplab.shape"
 local signature = require "fplab.problem.signature"
 
 local roles = {}
@@ -190,7 +191,7 @@ end
 ---@param reading fplab.Roles
 ---@return boolean
 function roles.in_place(reading)
-  return not (" " .. table.concat(reading.order, " ") .. " "):find " y "
+  return not shape.has(reading.order, "y")
 end
 
 return roles
