@@ -85,7 +85,7 @@ local function asks_for(unit, question)
   end
   local name = unit == "%" and "percent" or unit:lower():gsub("(..)s$", "%1")
   question = question:lower():gsub("%%", " percent")
-  for at, after in question:gmatch("()" .. name .. "s?()") do
+  for at, after in question:gmatch("()" .. name:gsub("%%", "%%%%") .. "s?()") do
     local before = question:sub(1, at - 1)
     local within_word = name:find "^%a" and (before:find "%a$" or question:find("^%a", after))
     if

@@ -59,6 +59,7 @@ static void words_and_units_are_read(G_GNUC_UNUSED void **state) {
     expect("number", "lab.float 'nan'", "not a number", "Right.");
     expect("number", "2", "2 million", "Not counted");
     expect("number", "2", "3 ULP", "Not counted");
+    expect("number", "2", "2%f", "Not counted");
     expect("number", "2", "no idea", "Not counted");
     question = "一万个值占多少字节？";
     expect("number", "-4", "负4个字节", "Right.");
