@@ -81,10 +81,12 @@ end
 local function reader_of(choices, names)
   names = names or choices
   return function(typed)
-    for _, spellings in ipairs { choices, names } do
-      for index, spelling in ipairs(spellings) do
-        if spelling:lower() == typed:lower() then
-          return names[index]
+    for _, folded in ipairs { unchanged, string.lower } do
+      for _, spellings in ipairs { choices, names } do
+        for index, spelling in ipairs(spellings) do
+          if folded(spelling) == folded(typed) then
+            return names[index]
+          end
         end
       end
     end

@@ -317,8 +317,19 @@ static void authors_see_what_they_print(G_GNUC_UNUSED void **state) {
     assert_contains(run.out, "print.lua:2: 50\n");
 }
 
+static void choices_may_differ_only_in_case(G_GNUC_UNUSED void **state) {
+    const char *path = scratch_write(
+        "prefix.lua", LAB LESSON("'T'", "title = 'S', text = 'It is {a} and {b}.', inputs = { "
+                                        "a = lab.choice { 'm', 'M', default = 'M' }, "
+                                        "b = lab.choice { 'm', 'k', default = 'K' } }"));
+    g_auto(Lesson) lesson;
+    load(&lesson, path);
+    expect_page(&lesson, NULL, "It is M and k.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(choices_may_differ_only_in_case),
         cmocka_unit_test(a_lesson_may_be_a_folder),
         cmocka_unit_test(a_course_may_have_a_file_called_lesson),
         cmocka_unit_test(require_stays_inside_the_course),
