@@ -220,6 +220,16 @@ static void a_judged_file_reads_only_headers(void **state) {
     assert_int_equal(beside.status, 1);
 }
 
+// The folder of a copy of the problem "scale", after a script of sed's has changed it.
+static const char *edited_scale(const char *script) {
+    const char *copy = scratch_path("mistaken/problems/scale");
+    g_auto(Run) run = run_shell("mkdir -p '%s' && cp -r " EXAMPLES "/problems/scale/. '%s' && "
+                                "sed '%s' " EXAMPLES "/problems/scale/problem.lua >'%s/problem.lua'",
+                                copy, copy, script, copy);
+    assert_int_equal(run.status, 0);
+    return copy;
+}
+
 static void a_mistake_in_a_problem_names_its_line(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -233,16 +243,26 @@ static void a_mistake_in_a_problem_names_its_line(void **state) {
          "stopped for using more than"},
     };
     compilers_use_any();
-    const char *copy = scratch_path("mistaken");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_auto(Run) run = run_shell(
-            "mkdir -p '%s/problems' && cp -r " EXAMPLES "/problems/scale '%s/problems' && "
-            "sed '%s' " EXAMPLES "/problems/scale/problem.lua >'%s/problems/scale/problem.lua' && "
-            "\"$FPLAB\" judge scale " EXAMPLES "/problems/scale/solution.cu --course '%s'",
-            copy, copy, cases[i][0], copy, copy);
+        g_auto(Run) run =
+            RUN("judge", edited_scale(cases[i][0]), EXAMPLES "/problems/scale/solution.cu");
         assert_contains(run.err, cases[i][1]);
         assert_int_equal(run.status, 2);
     }
+}
+
+static void a_first_case_may_use_the_whole_budget(void **state) {
+    (void)state;
+    if (!is_thorough())
+        skip();
+    compilers_use_any();
+    const char *endless = scratch_write(
+        "endless.cu", "__global__ void scale(float k, const float *x, float *y, int n) {\n"
+                      "  for (int i = 0; i < n; i++) k = k * 0.5f + i;\n  *y = k;\n}\n");
+    g_auto(Run) run =
+        RUN("judge", edited_scale("s/n = 3, k/n = 600000, k/"), endless, "--device", "sim");
+    assert_contains(run.out, "it did not finish");
+    assert_int_equal(run.status, 1);
 }
 
 #define MASKS "masks", "repair-a-kernel"
@@ -327,6 +347,7 @@ int main(void) {
         cmocka_unit_test(judged_host_code_is_confined),
         cmocka_unit_test(a_judged_file_reads_only_headers),
         cmocka_unit_test(a_mistake_in_a_problem_names_its_line),
+        cmocka_unit_test(a_first_case_may_use_the_whole_budget),
         cmocka_unit_test(candidates_are_offered_when_asked_for_or_needed),
         cmocka_unit_test(an_old_copy_is_judged_and_recorded_as_the_student_s_own),
         cmocka_unit_test(each_save_is_judged_and_one_key_shows_the_fault),

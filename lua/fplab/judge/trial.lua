@@ -91,7 +91,7 @@ local function hear_on_simulator(hearing)
   hearing:hear_all(hearing.problem.cases, nil, function(outcome)
     local last = outcome.run.findings[#outcome.run.findings]
     left = left - outcome.run.counts.instructions
-    if last and last.kind == "budget" and (is_wasteful() or left <= 0) then
+    if last and last.kind == "budget" and largest and (is_wasteful() or left <= 0) then
       set_aside_as_slow(hearing, outcome)
       return true
     end
