@@ -251,6 +251,19 @@ static void a_mistake_in_a_problem_names_its_line(void **state) {
     }
 }
 
+static void what_a_problem_prints_is_shown(void **state) {
+    (void)state;
+    compilers_use_any();
+    const char *solution = EXAMPLES "/problems/scale/solution.cu";
+    const char *problem = edited_scale("2s/^/print(6 * 7)/");
+    g_auto(Run) judged = RUN("judge", problem, solution);
+    assert_contains(judged.out, "problem.lua:2: 42");
+    g_auto(Run) checked = RUN("judge", "--check", edited_scale("2s/^/print(6 * 7)/; /lab.cases/d"));
+    assert_contains(checked.out, "problem.lua:2: 42");
+    g_auto(Run) broken = RUN("judge", edited_scale("2s/^/print(6 * 7) error(1)/"), solution);
+    assert_contains(broken.err, "problem.lua:2: 42");
+}
+
 static void a_first_case_may_use_the_whole_budget(void **state) {
     (void)state;
     if (!is_thorough())
@@ -347,6 +360,7 @@ int main(void) {
         cmocka_unit_test(judged_host_code_is_confined),
         cmocka_unit_test(a_judged_file_reads_only_headers),
         cmocka_unit_test(a_mistake_in_a_problem_names_its_line),
+        cmocka_unit_test(what_a_problem_prints_is_shown),
         cmocka_unit_test(a_first_case_may_use_the_whole_budget),
         cmocka_unit_test(candidates_are_offered_when_asked_for_or_needed),
         cmocka_unit_test(an_old_copy_is_judged_and_recorded_as_the_student_s_own),

@@ -70,12 +70,14 @@ typedef struct {
 
 typedef struct {
     LIST(Variant) files;
+    LIST(const char *) printed; // by the problem's own Lua
 } Checked;
 
 static const Codec variant_codec =
     RECORD(Variant, NULL, FIELD(Variant, file), FIELD(Variant, complaint));
 static const Codec checked_codec =
-    RECORD(Checked, NULL, FIELD_LIST(Checked, files, &variant_codec));
+    RECORD(Checked, NULL, FIELD_LIST(Checked, files, &variant_codec),
+           FIELD_LIST(Checked, printed, &text_codec));
 
 static Status check(Worker *worker, const char *problem, const Request *request) {
     g_autoptr(json_t) job = problem_job_new("check-problem", problem, request->course);
@@ -85,6 +87,8 @@ static Status check(Worker *worker, const char *problem, const Request *request)
     g_autodecoded Checked *checked = worker_ask(worker, job, &checked_codec, &error);
     if (!checked)
         return command_refuse("%s", error->message);
+    for (int i = 0; i < checked->printed.count; i++)
+        print_text(STYLE_DIM, checked->printed.items[i]);
     Status status = STATUS_FINE;
     for (int i = 0; i < checked->files.count; i++) {
         const Variant *variant = &checked->files.items[i];

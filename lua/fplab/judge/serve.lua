@@ -127,7 +127,7 @@ end
 ---@param request table
 ---@return table
 jobs["check-problem"] = function(request)
-  return { files = variants.check(load_problem(request.problem), request) }
+  return { files = variants.check(load_problem(request.problem), request), printed = said }
 end
 
 ---@param request table
@@ -135,5 +135,10 @@ end
 return function(request)
   environment.allow_printing()
   local fine, reply = pcall(jobs[request.job], request)
-  return fine and { reply = reply } or guard.fault(reply)
+  if fine then
+    return { reply = reply }
+  end
+  local fault = guard.fault(reply)
+  fault.error = table.concat({ fault.error, table.unpack(said) }, "\n")
+  return fault
 end
