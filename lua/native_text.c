@@ -84,19 +84,14 @@ static int translation(lua_State *lua) {
 }
 
 void native_text_push(lua_State *lua, const Catalogue *catalogue) {
-    static const luaL_Reg functions[] = {{"real", real},
-                                         {"scientific", scientific},
-                                         {"grouped", grouped},
-                                         {"duration", duration},
-                                         {"bytes", bytes},
-                                         {"read_count", read_count},
-                                         {"width", width},
-                                         {"is_letter", is_letter},
-                                         {"nearest", nearest},
-                                         {"translation", translation},
-                                         {"part_of", part_of},
-                                         {"with_comments_translated", with_comments_translated},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"real", real},       {"scientific", scientific},
+        {"grouped", grouped}, {"duration", duration},
+        {"bytes", bytes},     {"read_count", read_count},
+        {"width", width},     {"is_letter", is_letter},
+        {"nearest", nearest}, {"translation", translation},
+        {"part_of", part_of}, {"with_comments_translated", with_comments_translated},
+        {NULL, NULL}};
     luaL_newlibtable(lua, functions);
     lua_pushlightuserdata(lua, (void *)catalogue);
     luaL_setfuncs(lua, functions, 1);

@@ -223,9 +223,10 @@ static void a_judged_file_reads_only_headers(void **state) {
 // The folder of a copy of the problem "scale", after a script of sed's has changed it.
 static const char *edited_scale(const char *script) {
     const char *copy = scratch_path("mistaken/problems/scale");
-    g_auto(Run) run = run_shell("mkdir -p '%s' && cp -r " EXAMPLES "/problems/scale/. '%s' && "
-                                "sed '%s' " EXAMPLES "/problems/scale/problem.lua >'%s/problem.lua'",
-                                copy, copy, script, copy);
+    g_auto(Run) run =
+        run_shell("mkdir -p '%s' && cp " EXAMPLES "/problems/scale/*.cu '%s' && "
+                  "sed '%s' " EXAMPLES "/problems/scale/problem.lua >'%s/problem.lua'",
+                  copy, copy, script, copy);
     assert_int_equal(run.status, 0);
     return copy;
 }

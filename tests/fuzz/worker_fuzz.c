@@ -2,8 +2,8 @@
 // a job from a lesson, run in this process.
 #include "kernels/worker/job.h"
 #include "kernels/worker/worker.h"
-#include "tui/commands/softmax_report.h"
 #include "tests/support/fields.h"
+#include "tui/commands/softmax_report.h"
 
 #include <stdio.h>
 #include <unistd.h>

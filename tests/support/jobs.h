@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/worker/worker.h"
-#include "tests/support/scratch.h"
 #include "tests/support/fields.h"
+#include "tests/support/scratch.h"
 
 json_t *jobs_parse(const char *format, ...) G_GNUC_PRINTF(1, 2);
 // The result; the test fails if the job does. `folder` is the lesson's, or NULL.

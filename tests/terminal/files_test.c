@@ -1,6 +1,6 @@
 // Progress and reloading, as a student and an author meet them in a real terminal.
-#include "tests/support/tmux.h"
 #include "tests/support/fields.h"
+#include "tests/support/tmux.h"
 
 #include <signal.h>
 

@@ -1,7 +1,7 @@
 #include "kernels/float/parse.h"
+#include "tests/support/fields.h"
 #include "tests/support/view.h"
 #include "tui/widgets/chart/axis.h"
-#include "tests/support/fields.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "kernels/float/parse.h"
-#include "tests/support/picture.h"
 #include "tests/support/fields.h"
+#include "tests/support/picture.h"
 
 // JSON written with single quotes, for legibility.
 static char *quoted(const char *json) {

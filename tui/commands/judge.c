@@ -75,9 +75,8 @@ typedef struct {
 
 static const Codec variant_codec =
     RECORD(Variant, NULL, FIELD(Variant, file), FIELD(Variant, complaint));
-static const Codec checked_codec =
-    RECORD(Checked, NULL, FIELD_LIST(Checked, files, &variant_codec),
-           FIELD_LIST(Checked, printed, &text_codec));
+static const Codec checked_codec = RECORD(Checked, NULL, FIELD_LIST(Checked, files, &variant_codec),
+                                          FIELD_LIST(Checked, printed, &text_codec));
 
 static Status check(Worker *worker, const char *problem, const Request *request) {
     g_autoptr(json_t) job = problem_job_new("check-problem", problem, request->course);
