@@ -168,12 +168,17 @@ static bool run_repeats(Experiment *experiment, GError **error) {
 }
 
 // A first launch is slow for reasons that are not the kernel's, so a short one is timed again.
-// This comes after the results are read: it must not change them.
-static bool time_when_warm(Experiment *experiment, GError **error) {
-    if (!experiment->device->gpu || experiment->device->stopped ||
-        experiment->request->repeats > 1 || experiment->least_microseconds > WARM_UP_BELOW_US)
+// Only the time is taken: the kernel prints again, and its __device__ variables are not fresh.
+static bool time_when_warm(Experiment *experiment, json_t *result, GError **error) {
+    const Device *device = experiment->device;
+    if (!device->gpu || device->stopped || experiment->request->repeats > 1 ||
+        experiment->least_microseconds > WARM_UP_BELOW_US)
         return true;
-    return restore_buffers(experiment, error) && run_slices(experiment, 0, error);
+    if (!restore_buffers(experiment, error) || !run_slices(experiment, 0, error))
+        return false;
+    if (!device->stopped)
+        json_object_set_new(result, "time_us", json_real(experiment->least_microseconds));
+    return true;
 }
 
 static json_t *summaries(const Experiment *experiment, GError **error) {
@@ -224,7 +229,8 @@ static void *run_experiment(Device *device, void *data, GError **error) {
     if (!prepare(&experiment, error) || !run_repeats(&experiment, error))
         return NULL;
     g_autoptr(json_t) contents = summaries(&experiment, error);
-    return contents && time_when_warm(&experiment, error) ? describe(&experiment, contents) : NULL;
+    g_autoptr(json_t) result = contents ? describe(&experiment, contents) : NULL;
+    return result && time_when_warm(&experiment, result, error) ? g_steal_pointer(&result) : NULL;
 }
 
 static json_t *run_launch(Job *job, const void *fields, GError **error) {

@@ -217,6 +217,18 @@ static void each_slice_has_the_whole_timeout(void **state) {
     assert_true(data_flag(result, "finished"));
 }
 
+// A kernel may count on its __device__ variables, which are no longer fresh the second time.
+static void the_launch_that_is_timed_changes_no_result(void **state) {
+    (void)state;
+    make_trouble("works-once");
+    const char *ptx = scratch_write("prints.ptx", ".version 8.0\n.target sm_75\n.address_size 64\n"
+                                                  ".extern .func vprintf();\n.entry k() { ret; }");
+    g_autoptr(json_t) result = jobs_run(NULL, OWN, ptx, "independent");
+    assert_string_equal(jobs_text(result, "output"), "hello\n");
+    assert_true(data_flag(result, "finished") && !json_array_size(jobs_at(result, "findings")));
+    assert_next_run_is_clean();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(declarations_agree_with_cuda_h),
@@ -230,6 +242,7 @@ int main(void) {
         cmocka_unit_test(the_simulator_screens_what_goes_to_a_gpu),
         cmocka_unit_test(faults_hangs_and_crashes_start_a_new_process),
         cmocka_unit_test(each_slice_has_the_whole_timeout),
+        cmocka_unit_test(the_launch_that_is_timed_changes_no_result),
     };
     return cmocka_run_group_tests(tests, build_mock, NULL);
 }
