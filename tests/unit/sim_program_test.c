@@ -218,6 +218,24 @@ static void a_launch_with_no_budget_streams_and_can_be_cancelled(void **state) {
     assert_true(watcher.printed == 96 * 999 && !*result->output);
 }
 
+static void keep_text(const char *text, size_t length, void *kept) {
+    g_string_append_len(kept, text, (gssize)length);
+}
+
+static void printf_narrows_a_short_and_a_char(void **state) {
+    (void)state;
+    g_autoptr(SimModule) module = snippet_parse(
+        ".extern .func vprintf(.param .u64 a, .param .u64 b); .global .s32 v[2] = {-17408, -1};",
+        "{ .param .u64 a; .param .u64 b; st.param.u64 [a], %y; st.param.u64 [b], v; call vprintf, (a, b); }");
+    g_autoptr(SimMemory) memory = sim_memory_new();
+    char format[] = "%04hx %hhu";
+    assert_true(place(memory, BASE, sizeof format, format));
+    g_autoptr(GString) text = g_string_new(NULL);
+    SimLaunch launch = {.block = {.x = 1}, .print = keep_text, .context = text};
+    sim_result_free(snippet_launch(module, memory, BASE, launch, NULL));
+    assert_string_equal(text->str, "bc00 255");
+}
+
 static void races_are_found_in_large_memory(void **state) {
     (void)state;
     g_autoptr(SimMemory) memory = sim_memory_new();
@@ -242,6 +260,7 @@ int main(void) {
         cmocka_unit_test(a_trace_can_start_at_a_late_finding),
         cmocka_unit_test(the_forms_of_newer_compilers_are_read),
         cmocka_unit_test(a_launch_with_no_budget_streams_and_can_be_cancelled),
+        cmocka_unit_test(printf_narrows_a_short_and_a_char),
         cmocka_unit_test(races_are_found_in_large_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -57,15 +57,16 @@ static void print_conversion(Printer *p, GString *out) {
         g_string_append_c(conversion, *p->format++);
         copy_field(p, conversion);
     }
-    bool wide = false;
-    while (*p->format && strchr("hlzjt", *p->format))
-        wide |= *p->format++ != 'h';
+    int letters = (int)strspn(p->format, "hlzjt");
+    bool wide = letters && *p->format != 'h';
+    const char *size = wide ? "ll" : letters > 1 ? "hh" : letters ? "h" : "";
+    p->format += letters;
     char kind = *p->format;
     if (!kind)
         return;
     p->format++;
     bool integer = strchr("diouxX", kind);
-    g_string_append_printf(conversion, "%s%c", integer && wide ? "ll" : "", kind);
+    g_string_append_printf(conversion, "%s%c", integer ? size : "", kind);
     if (integer && wide) {
         g_string_append_printf(out, conversion->str, (long long)take_argument(p, 8));
     } else if (integer || kind == 'c') {
