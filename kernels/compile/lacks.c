@@ -64,8 +64,6 @@ static const Lack lacks[] = {
      N_("That needs a newer GPU. Add the line `// Built with: -arch=sm_80` to the file.")},
     {NULL, "to __global__ function .* in __(global|device)__|requires separate compilation", false,
      N_("fplab cannot launch a kernel from a kernel. Launch both from the host.")},
-    {NULL, UNDEFINED("main\\b"), false,
-     N_("A program needs a function called main, which launches its kernels.")},
     {NULL, UNDEFINED("_*cuda"), false, N_("fplab's CUDA runtime does not have that call.")},
     {"cuda_\\w+\\.h|cooperative_groups/",
      NO_NAME("cuda[A-Z]|__[a-z]") "|in namespace 'cooperative_groups'", true,

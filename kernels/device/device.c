@@ -60,13 +60,6 @@ Device *device_open(const DeviceSettings *settings, GError **error) {
     return NULL;
 }
 
-Device *device_open_simulator(const Device *like) {
-    DeviceSettings settings = like->settings;
-    settings.choice = DEVICE_SIM;
-    settings.trace = NULL;
-    return new_device(&settings, NULL, NULL);
-}
-
 void device_free(Device *device) {
     if (!device)
         return;

@@ -86,8 +86,6 @@ typedef struct {
 // Under DEVICE_AUTO a GPU that cannot be used gives way to the simulator, and the report's notice
 // says why. Asking for a trace chooses the simulator.
 Device *device_open(const DeviceSettings *settings, GError **error);
-// A fresh simulator with the settings that `like` has now, and no trace.
-Device *device_open_simulator(const Device *like);
 void device_free(Device *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_free)
 

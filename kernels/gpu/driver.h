@@ -17,7 +17,6 @@ typedef struct CUgraphExec_st *DriverGraphRun;
 // X(our name, the name in cuda.h, value)
 #define DRIVER_CONSTANTS(X)                                                                        \
     X(DRIVER_OUT_OF_MEMORY, CUDA_ERROR_OUT_OF_MEMORY, 2)                                           \
-    X(DRIVER_STUB, CUDA_ERROR_STUB_LIBRARY, 34)                                                    \
     X(DRIVER_BUSY, CUDA_ERROR_DEVICE_UNAVAILABLE, 46)                                              \
     X(DRIVER_NO_DEVICE, CUDA_ERROR_NO_DEVICE, 100)                                                 \
     X(DRIVER_NO_COMPILER, CUDA_ERROR_JIT_COMPILER_NOT_FOUND, 221)                                  \
@@ -43,7 +42,6 @@ typedef struct CUgraphExec_st *DriverGraphRun;
     X(DEVICE_BLOCK_SHARED, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)              \
     X(DEVICE_CLUSTERS, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH, 120)                                    \
     X(FUNCTION_BLOCK_THREADS, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                          \
-    X(FUNCTION_STATIC_SHARED, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                              \
     X(FUNCTION_LOCAL_BYTES, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                                 \
     X(FUNCTION_REGISTERS, CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                           \
     X(FUNCTION_DYNAMIC_SHARED, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                 \

@@ -126,7 +126,6 @@ static void start(Machine *machine, uint8_t *workspace) {
     machine->arguments = copy_arguments(machine->program.entry, launch->arguments);
     guint32 seed[] = {(guint32)launch->seed, (guint32)(launch->seed >> 32)};
     machine->random = g_rand_new_with_seed_array(seed, 2);
-    machine->output = g_string_new(NULL);
     machine->phrases = g_string_chunk_new(256);
     machine->visited = g_ptr_array_new();
     machine->counts = g_new0(SimCounts, machine->program.length);
@@ -141,7 +140,6 @@ static void finish(Machine *machine) {
     sim_findings_drop_echoes(machine);
     sim_tally_lines(machine);
     leave_regions(machine);
-    result->output = g_string_free(machine->output, false);
     result->trace = machine->tracer ? sim_tracer_finish(machine->tracer) : NULL;
     result->race_checked = machine->order && !machine->order->overwhelmed;
     g_clear_pointer(&machine->order, sim_order_free);
@@ -197,6 +195,5 @@ void sim_result_free(SimResult *result) {
     g_free(result->lines.items);
     g_string_chunk_free(result->texts);
     json_decref(result->trace);
-    g_free(result->output);
     g_free(result);
 }

@@ -172,12 +172,6 @@ uint64_t sim_memory_place(SimMemory *memory, const SimBuffer *given, GError **er
     return buffer ? buffer->given.address : 0;
 }
 
-uint64_t sim_memory_add(SimMemory *memory, const char *name, size_t size, bool initialised,
-                        GError **error) {
-    SimBuffer given = {.name = name, .size = size, .initialised = initialised};
-    return sim_memory_place(memory, &given, error);
-}
-
 bool sim_memory_remove(SimMemory *memory, uint64_t address) {
     Buffer *buffer = sim_memory_buffer(memory, address);
     if (!buffer || buffer->given.freed || address != buffer->given.address)
@@ -188,11 +182,6 @@ bool sim_memory_remove(SimMemory *memory, uint64_t address) {
     buffer->region.size = 0;
     drop_contents(buffer);
     return true;
-}
-
-const SimBuffer *sim_memory_find(const SimMemory *memory, uint64_t address) {
-    const Buffer *buffer = sim_memory_buffer(memory, address);
-    return buffer ? &buffer->given : NULL;
 }
 
 // The live buffer that an address is in, or at the very end of.

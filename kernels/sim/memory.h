@@ -38,7 +38,7 @@ struct SimMemory {
     size_t total, limit, heap, heap_limit;
 };
 
-// The buffer that an address is in or near, or NULL.
+// The buffer, freed or not, that holds the address, or else the nearest whose margin does; or NULL.
 Buffer *sim_memory_buffer(const SimMemory *memory, uint64_t address);
 Buffer *sim_memory_make(SimMemory *memory, const SimBuffer *given, RegionKind kind, GError **error);
 // A kernel's malloc, which gives 0 when the heap is full, and its free.

@@ -17,7 +17,6 @@ enum {
     SIM_BLOCK_THREAD_LIMIT = 1024,
     SIM_SHARED_LIMIT = 227 << 10,   // bytes a block, static and dynamic together
     SIM_RESIDENT_THREADS = 1 << 16, // the most that a cooperative launch may have
-    SIM_BUFFER_ALIGNMENT = 256,     // as from cudaMalloc
     SIM_FINDING_LIMIT = 32,
     SIM_TRACE_MOVE_LIMIT = 4000,
 };
@@ -31,7 +30,6 @@ enum {
 typedef struct SimModule SimModule;
 
 typedef struct {
-    int version;      // of PTX, in tenths: 8.0 is 80
     int architecture; // sm_90a is 90; 0 if there is no .target
     char suffix;      // the a of sm_90a, or 0
 } SimTarget;
@@ -126,14 +124,10 @@ typedef struct {
     bool freed;  // set by sim_memory_remove
 } SimBuffer;
 
-// Each adds a buffer and returns its address, or 0.
+// Adds a buffer and returns its address, or 0.
 uint64_t sim_memory_place(SimMemory *memory, const SimBuffer *given, GError **error);
-uint64_t sim_memory_add(SimMemory *memory, const char *name, size_t size, bool initialised,
-                        GError **error);
 // Frees the buffer that starts there, so that using it is a finding. False if there is none.
 bool sim_memory_remove(SimMemory *memory, uint64_t address);
-// The buffer, freed or not, that holds the address, or else the nearest whose margin does; or NULL.
-const SimBuffer *sim_memory_find(const SimMemory *memory, uint64_t address);
 // A live buffer's bytes from that address on, to fill before a launch and to read after; or NULL.
 void *sim_memory_bytes(SimMemory *memory, uint64_t address);
 // Says whether the bytes of a range, within one buffer, have values.
@@ -191,7 +185,7 @@ typedef struct {
     const SimTraceRequest *trace; // or NULL
     // Called every few million instructions with the share of blocks that have finished.
     void (*progress)(double fraction, uint64_t instructions, void *context);
-    // If given, it gets the text of each printf as it runs, and the result's `output` is empty.
+    // If given, it gets the text of each printf as it runs.
     void (*print)(const char *text, size_t length, void *context);
     void *context;
     // If given, the launch stops soon after this becomes true, in a callback or a signal handler.
@@ -275,9 +269,8 @@ typedef struct {
 } SimLineCounts;
 
 typedef struct {
-    int64_t total;   // of all threads
-    int64_t most;    // of any one
-    int64_t threads; // how many have any
+    int64_t total; // of all threads
+    int64_t most;  // of any one
 } SimShare;
 
 // How the work was spread. If one thread did it all, `most` is near `total`. If all threads did
@@ -312,7 +305,6 @@ typedef struct {
     LIST(SimLineCounts) lines; // by file and line, for those that ran
     LIST(SimFootprint) footprints;
     GStringChunk *texts; // holds the names of files
-    char *output;        // what the kernel printed; never NULL
     json_t *trace;       // NULL unless asked for
 } SimResult;
 

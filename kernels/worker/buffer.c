@@ -107,7 +107,7 @@ json_t *buffer_value(const Buffer *buffer, size_t index) {
     return value.whole ? json_integer(value.integer) : data_from_real(value.real);
 }
 
-json_t *buffer_values(const Buffer *buffer, size_t count) {
+static json_t *buffer_values(const Buffer *buffer, size_t count) {
     json_t *values = json_array();
     for (size_t i = 0; i < MIN(count, buffer->count); i++)
         json_array_append_new(values, buffer_value(buffer, i));

@@ -47,8 +47,6 @@ void buffer_clear(Buffer *buffer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Buffer, buffer_clear)
 
 json_t *buffer_value(const Buffer *buffer, size_t index);
-// Its first `count` elements.
-json_t *buffer_values(const Buffer *buffer, size_t count);
 char *buffer_digest(const Buffer *buffer);
 // {type, count, values (the first `keep`), sum, min, max, nan, unwritten, digest}
 json_t *buffer_summary(const Buffer *buffer, size_t keep);

@@ -18,7 +18,6 @@ typedef struct {
 // NULL if there is no such type.
 const ElementType *element_type_find(ElementKind kind, size_t size);
 #define ELEMENT_F32 element_type_find(ELEMENT_REAL, 4)
-#define ELEMENT_F64 element_type_find(ELEMENT_REAL, 8)
 // Reads a `const ElementType *` by its name.
 extern const Codec element_type_codec;
 

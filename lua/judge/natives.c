@@ -120,13 +120,12 @@ static json_t *kernel_json(const SimKernel *kernel) {
     for (int i = 0; i < kernel->parameter_count; i++)
         json_array_append_new(parameters, parameter_json(&kernel->parameters[i]));
     return json_pack(
-        "{so so so so s{si si si si} sb sI sb sI}", "entry", data_from_text(kernel->name), "name",
+        "{so so so so s{si si si si} sb sb sI}", "entry", data_from_text(kernel->name), "name",
         data_from_text(kernel->written_name), "plain_name", data_from_text(kernel->plain_name),
         "parameters", parameters, "reads", "thread_index", kernel->reads.thread_index, "block_size",
         kernel->reads.block_size, "block_index", kernel->reads.block_index, "grid_size",
-        kernel->reads.grid_size, "dynamic_shared", kernel->uses_dynamic_shared, "static_shared",
-        (json_int_t)kernel->static_shared, "syncs_grid", kernel->syncs_grid, "thread_limit",
-        (json_int_t)kernel->thread_limit);
+        kernel->reads.grid_size, "dynamic_shared", kernel->uses_dynamic_shared, "syncs_grid",
+        kernel->syncs_grid, "thread_limit", (json_int_t)kernel->thread_limit);
 }
 
 static int list_kernels(lua_State *lua) {

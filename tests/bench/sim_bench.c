@@ -1,5 +1,6 @@
 // The simulator's speed and size, with the race check on, against plain C in processor time.
 #include "kernels/sim/sim.h"
+#include "tests/support/snippet.h"
 
 #include <math.h>
 #include <sys/resource.h>
@@ -53,8 +54,8 @@ static double time_simulator(const Trial *trial, const char *ptx, const float *x
     uint64_t buffers[3];
     void *arguments[4];
     for (int b = 0; b <= trial->inputs; b++) {
-        buffers[b] = sim_memory_add(memory, "buffer", bytes,
-                                    b < trial->inputs || trial->plain == plain_sum, NULL);
+        buffers[b] =
+            snippet_buffer(memory, "buffer", bytes, b < trial->inputs || trial->plain == plain_sum);
         arguments[b] = &buffers[b];
         if (b < trial->inputs)
             memcpy(sim_memory_bytes(memory, buffers[b]), x, bytes);

@@ -9,7 +9,8 @@ static void run(const SimKernel *kernel, size_t variety) {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
     for (int p = 0; p < kernel->parameter_count; p++) {
         int size = kernel->parameters[p].size;
-        uint64_t value = size == 8 ? sim_memory_add(memory, "p", BUFFER_BYTES, p % 2, NULL) : 20;
+        SimBuffer buffer = {"p", BUFFER_BYTES, .initialised = p % 2};
+        uint64_t value = size == 8 ? sim_memory_place(memory, &buffer, NULL) : 20;
         g_ptr_array_add(arguments, memcpy(g_malloc0(size + sizeof value), &value, sizeof value));
     }
     SimTraceRequest trace = {

@@ -16,6 +16,10 @@ SimModule *snippet_parse(const char *before, const char *body) {
     return module;
 }
 
+uint64_t snippet_buffer(SimMemory *memory, const char *name, size_t size, bool initialised) {
+    return sim_memory_place(memory, &(SimBuffer){name, size, .initialised = initialised}, NULL);
+}
+
 SimResult *snippet_launch(const SimModule *module, SimMemory *memory, uint64_t y, SimLaunch launch,
                           GError **error) {
     launch.arguments = (void *[]){&y};

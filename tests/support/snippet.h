@@ -10,6 +10,8 @@
 // %a, %p and %r0 to %r3. Free with g_free.
 char *snippet_text(const char *before, const char *body);
 SimModule *snippet_parse(const char *before, const char *body);
+// Adds a buffer at an address that the simulator chooses, and returns that; 0 if it does not fit.
+uint64_t snippet_buffer(SimMemory *memory, const char *name, size_t size, bool initialised);
 // A block has 32 threads unless the launch says otherwise.
 SimResult *snippet_launch(const SimModule *module, SimMemory *memory, uint64_t y, SimLaunch launch,
                           GError **error);

@@ -3,6 +3,7 @@
 #include "kernels/sim/sim.h"
 #include "tests/support/compilers.h"
 #include "tests/support/run.h"
+#include "tests/support/snippet.h"
 
 #define HEADERS "kernels/runtime/include/"
 
@@ -15,7 +16,7 @@ static char *read_file(const char *path) {
 
 static uint32_t *outputs(const SimKernel *kernel, SimLaunch launch, size_t count) {
     g_autoptr(SimMemory) memory = sim_memory_new();
-    uint64_t address = sim_memory_add(memory, "out", count * sizeof(uint32_t), true, NULL);
+    uint64_t address = snippet_buffer(memory, "out", count * sizeof(uint32_t), true);
     launch.arguments = (void *[]){&address};
     g_autoptr(GError) error = NULL;
     g_autoptr(SimResult) result = sim_launch(kernel, memory, &launch, &error);
@@ -98,7 +99,7 @@ static void mistakes_are_not_optimised_away(G_GNUC_UNUSED void **state) {
     g_autoptr(SimModule) module = sim_module_parse(ptx, NULL);
     for (int k = 0; k < (int)G_N_ELEMENTS(kinds); k++) {
         g_autoptr(SimMemory) memory = sim_memory_new();
-        uint64_t y = sim_memory_add(memory, "y", 32 * sizeof(int), true, NULL);
+        uint64_t y = snippet_buffer(memory, "y", 32 * sizeof(int), true);
         SimLaunch launch = {.block.x = 32, .arguments = (void *[]){&y}};
         g_autoptr(SimResult) result =
             sim_launch(sim_module_kernel(module, k), memory, &launch, NULL);

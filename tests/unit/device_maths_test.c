@@ -1,6 +1,7 @@
 // The maths library of clang's headers, run on the simulator and compared with MPFR.
 #include "kernels/sim/sim.h"
 #include "tests/support/compilers.h"
+#include "tests/support/snippet.h"
 
 #include <float.h>
 #include <math.h>
@@ -266,8 +267,8 @@ static void check_function(const SimKernel *kernel, const Function *function, bo
     int count = g_getenv("FPLAB_THOROUGH") ? 320 * BLOCK : (function->unary ? 3 : 10) * BLOCK;
     size_t size = count * sizeof(double);
     g_autoptr(SimMemory) memory = sim_memory_new();
-    uint64_t xs = sim_memory_add(memory, "xs", size, true, NULL);
-    uint64_t ys = sim_memory_add(memory, "ys", size, true, NULL);
+    uint64_t xs = snippet_buffer(memory, "xs", size, true);
+    uint64_t ys = snippet_buffer(memory, "ys", size, true);
     double *results = sim_memory_bytes(memory, xs), *y = sim_memory_bytes(memory, ys);
     make_inputs(function, single, count, results, y);
     g_autofree double *x = g_memdup2(results, size);

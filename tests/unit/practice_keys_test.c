@@ -4,6 +4,7 @@
 #include "tests/support/compilers.h"
 #include "tests/support/floats.h"
 #include "tests/support/picture.h"
+#include "tests/support/snippet.h"
 #include "tui/visit/actions.h"
 
 #include <float.h>
@@ -288,8 +289,8 @@ static const Launched *launch(const Visit *visit, const char *page) {
     static Launched launched;
     const SimKernel *kernel = sim_module_find(module, g_hash_table_lookup(names, source_of(visit)));
     g_autoptr(SimMemory) memory = sim_memory_new();
-    uint64_t x = sim_memory_add(memory, "x", sizeof launched.y, true, NULL);
-    uint64_t y = sim_memory_add(memory, "y", sizeof launched.y, true, NULL);
+    uint64_t x = snippet_buffer(memory, "x", sizeof launched.y, true);
+    uint64_t y = snippet_buffer(memory, "y", sizeof launched.y, true);
     void *arguments[] = {kernel->parameter_count == 1 ? &y : &x, &y};
     SimLaunch shape = {.grid = {.x = (uint32_t)number_in(page, "<<<(\\d+)")},
                        .block = {.x = (uint32_t)number_in(page, "(\\d+)>>>")},

@@ -3,6 +3,7 @@
 #include "tests/sim/stress.h"
 #include "tests/support/compilers.h"
 #include "tests/support/corpus.h"
+#include "tests/support/snippet.h"
 
 enum { SEEDS = 2 };
 
@@ -146,10 +147,9 @@ static const struct {
 static SimResult *run_trial(const SimModule *module, Pattern pattern, int seed) {
     enum { BLOCKS = 3, BLOCK = 96 };
     g_autoptr(SimMemory) memory = sim_memory_new();
-    uint64_t data =
-        sim_memory_add(memory, "data", sizeof(int[BLOCKS * BLOCK * SPACING]), true, NULL);
-    uint64_t flags = sim_memory_add(memory, "flags", sizeof(int[FLAG_WORDS]), true, NULL);
-    uint64_t stale = sim_memory_add(memory, "stale", sizeof stale, true, NULL);
+    uint64_t data = snippet_buffer(memory, "data", sizeof(int[BLOCKS * BLOCK * SPACING]), true);
+    uint64_t flags = snippet_buffer(memory, "flags", sizeof(int[FLAG_WORDS]), true);
+    uint64_t stale = snippet_buffer(memory, "stale", sizeof stale, true);
     bool overlaps = pattern.writer == OVERLAPPING;
     SimLaunch launch = {.grid = {.x = BLOCKS},
                         .block = {.x = BLOCK},
@@ -186,8 +186,8 @@ static void a_read_that_the_compiler_made_up_is_no_race(void **state) {
     for (int k = 0; k < sim_module_kernel_count(module); k++) {
         const SimKernel *kernel = sim_module_kernel(module, k);
         g_autoptr(SimMemory) memory = sim_memory_new();
-        uint64_t x = sim_memory_add(memory, "x", 256, true, NULL);
-        uint64_t y = sim_memory_add(memory, "y", 256, true, NULL);
+        uint64_t x = snippet_buffer(memory, "x", 256, true);
+        uint64_t y = snippet_buffer(memory, "y", 256, true);
         SimLaunch launch = {.block = {.x = 64}, .arguments = (void *[]){&x, &y, &(int){10}}};
         g_autoptr(SimResult) result = sim_launch(kernel, memory, &launch, NULL);
         bool races = result->finding_count && result->findings[0].kind == SIM_RACE;

@@ -1,4 +1,5 @@
 // What running a whole program needs of the simulator: its own memory, files, and long launches.
+#include "kernels/sim/memory.h"
 #include "tests/support/snippet.h"
 
 #define BASE UINT64_C(0x7f0000000000)
@@ -22,9 +23,9 @@ static void a_buffer_lies_where_its_caller_says(void **state) {
     g_autoptr(SimMemory) memory = sim_memory_new();
     assert_true(place(memory, BASE + 1024, 256, NULL) && place(memory, BASE, sizeof words, words));
     assert_false(place(memory, BASE + 64, 256, NULL) || place(memory, BASE - 8, 9, NULL));
-    assert_int_equal(sim_memory_find(memory, BASE + 500)->address, BASE);
-    assert_int_equal(sim_memory_find(memory, BASE + 600)->address, BASE + 1024);
-    assert_null(sim_memory_find(memory, BASE - 4097));
+    assert_int_equal(sim_memory_buffer(memory, BASE + 500)->given.address, BASE);
+    assert_int_equal(sim_memory_buffer(memory, BASE + 600)->given.address, BASE + 1024);
+    assert_null(sim_memory_buffer(memory, BASE - 4097));
 
     g_autoptr(SimResult) over = run(memory, BASE, OWN_WORD "st.u32 [%a+4], %t;", (SimLaunch){0});
     assert_int_equal(words[31], 30);
@@ -42,7 +43,7 @@ static void a_freed_buffer_is_named_until_its_place_is_taken(void **state) {
     g_autoptr(SimMemory) memory = sim_memory_new();
     assert_true(place(memory, BASE, 128, NULL) && !sim_memory_remove(memory, BASE + 4));
     assert_true(sim_memory_remove(memory, BASE) && !sim_memory_remove(memory, BASE));
-    assert_true(sim_memory_find(memory, BASE)->freed && !sim_memory_bytes(memory, BASE));
+    assert_true(sim_memory_buffer(memory, BASE)->given.freed && !sim_memory_bytes(memory, BASE));
     g_autoptr(SimResult) late = run(memory, BASE, OWN_WORD "st.u32 [%a], 0;", (SimLaunch){0});
     assert_contains(late->findings[0].message, "has been freed");
     assert_true(place(memory, BASE, 128, NULL));
@@ -53,8 +54,8 @@ static void a_freed_buffer_is_named_until_its_place_is_taken(void **state) {
 static void written_bytes_are_known_to_kernels_and_callers(void **state) {
     (void)state;
     g_autoptr(SimMemory) memory = sim_memory_new();
-    uint64_t y = sim_memory_add(memory, "y", 1000, false, NULL);
-    assert_int_equal(y % SIM_BUFFER_ALIGNMENT, 0);
+    uint64_t y = snippet_buffer(memory, "y", 1000, false);
+    assert_int_equal(y % 256, 0);
     sim_memory_mark(memory, y, 124, true);
     g_autoptr(SimResult) result =
         run(memory, y, OWN_WORD "ld.u32 %r0, [%a]; st.u32 [%a+500], %r0;", (SimLaunch){0});
@@ -92,8 +93,8 @@ static void variables_are_found_by_name(void **state) {
 static void a_footprint_has_exactly_the_bytes_touched(void **state) {
     (void)state;
     g_autoptr(SimMemory) memory = sim_memory_new();
-    uint64_t y = sim_memory_add(memory, "y", 4096, true, NULL);
-    sim_memory_add(memory, "untouched", 16, true, NULL);
+    uint64_t y = snippet_buffer(memory, "y", 4096, true);
+    snippet_buffer(memory, "untouched", 16, true);
     g_autoptr(SimResult) result =
         run(memory, y, OWN_WORD "ld.u32 %r0, [%a+60]; ld.u32 %r0, [%a+188]; st.u16 [%a+1000], 1;",
             (SimLaunch){.footprints = true});
@@ -118,7 +119,7 @@ static void findings_and_counts_have_files_and_lines(void **state) {
         ".loc 1 12 1\nsetp.eq.u32 %p, %t, 0; @%p bra end; mov.u32 %r0, 0; end:");
     g_autoptr(SimModule) module = sim_module_parse_files(ptx, is_own, "/cuda/", NULL);
     g_autoptr(SimMemory) memory = sim_memory_new();
-    uint64_t y = sim_memory_add(memory, "y", 256, true, NULL);
+    uint64_t y = snippet_buffer(memory, "y", 256, true);
     g_autoptr(SimResult) result =
         snippet_launch(module, memory, y, (SimLaunch){.by_line = true}, NULL);
     g_autoptr(json_t) json = encode(&sim_finding_codec, &result->findings[0]);
@@ -139,15 +140,15 @@ static void findings_and_counts_have_files_and_lines(void **state) {
 static void the_spread_shows_who_did_the_work(void **state) {
     (void)state;
     g_autoptr(SimMemory) memory = sim_memory_new();
-    uint64_t y = sim_memory_add(memory, "y", 4096, true, NULL);
+    uint64_t y = snippet_buffer(memory, "y", 4096, true);
     g_autoptr(SimResult) result =
         run(memory, y,
             "ld.u32 %r0, [%y]; or.b32 %t, %t, %ctaid.x; setp.ne.u32 %p, %t, 0; @%p ret;"
             "again: add.u32 %t, %t, 1;" OWN_WORD
             "st.u32 [%a], 1; setp.lt.u32 %p, %t, 100; @%p bra again;",
             (SimLaunch){.grid = {.x = 3}, .block = {.x = 40}});
-    assert_memory_equal(&result->spread.loaded, (&(SimShare){480, 4, 120}), sizeof(SimShare));
-    assert_memory_equal(&result->spread.stored, (&(SimShare){400, 400, 1}), sizeof(SimShare));
+    assert_memory_equal(&result->spread.loaded, (&(SimShare){480, 4}), sizeof(SimShare));
+    assert_memory_equal(&result->spread.stored, (&(SimShare){400, 400}), sizeof(SimShare));
     assert_int_equal(result->spread.instructions.total, result->counts.thread_instructions);
     assert_int_equal(result->spread.instructions.most, 6 + 5 * 100 + 1);
 }
@@ -158,7 +159,7 @@ static void a_trace_can_start_at_a_late_finding(void **state) {
                        ".loc 1 7 1\nsetp.lt.u32 %p, %r0, 2000; @%p bra again;\n"
                        ".loc 1 8 1\nmad.lo.u32 %t, %ctaid.x, 64, %t;" OWN_WORD "st.u32 [%a], 1;";
     g_autoptr(SimMemory) memory = sim_memory_new();
-    uint64_t y = sim_memory_add(memory, "y", 4 * 100, true, NULL);
+    uint64_t y = snippet_buffer(memory, "y", 4 * 100, true);
     SimLaunch launch = {.grid = {.x = 2}, .block = {.x = 64}};
     g_autoptr(SimResult) first = run(memory, y, body, launch);
     SimTraceRequest request = sim_trace_to(&first->findings[0]);
@@ -215,7 +216,7 @@ static void a_launch_with_no_budget_streams_and_can_be_cancelled(void **state) {
                         .cancel = &watcher.cancel};
     g_autoptr(SimResult) result = snippet_launch(module, memory, 0, launch, NULL);
     assert_true(result->cancelled && !result->finished && !result->finding_count);
-    assert_true(watcher.printed == 96 * 999 && !*result->output);
+    assert_int_equal(watcher.printed, 96 * 999);
 }
 
 static void keep_text(const char *text, size_t length, void *kept) {
@@ -241,9 +242,9 @@ static void races_are_found_in_large_memory(void **state) {
     g_autoptr(SimMemory) memory = sim_memory_new();
     size_t size = 260 << 20;
     sim_memory_set_limit(memory, size - 1);
-    assert_false(sim_memory_add(memory, "y", size, true, NULL));
+    assert_false(snippet_buffer(memory, "y", size, true));
     sim_memory_set_limit(memory, 4 * SIM_MEMORY_LIMIT);
-    uint64_t y = sim_memory_add(memory, "y", size, true, NULL);
+    uint64_t y = snippet_buffer(memory, "y", size, true);
     g_autoptr(SimResult) result = run(memory, y, "st.u32 [%y+0x10000000], %t;", (SimLaunch){0});
     assert_true(result->race_checked && result->findings[0].memory->offset == 0x10000000);
 }

@@ -7,7 +7,7 @@ static uint32_t words[WORDS]; // the buffer, after the last launch
 
 static SimResult *try_launch(const SimModule *module, SimLaunch launch, GError **error) {
     g_autoptr(SimMemory) memory = sim_memory_new();
-    uint64_t y = sim_memory_add(memory, "y", sizeof words, true, NULL);
+    uint64_t y = snippet_buffer(memory, "y", sizeof words, true);
     SimResult *result = snippet_launch(module, memory, y, launch, error);
     memcpy(words, sim_memory_bytes(memory, y), sizeof words);
     return result;
@@ -208,7 +208,7 @@ static void a_c_kernel_is_described_by_what_it_does(void **state) {
         "ld.global.u8 r, [%a1]; mad.wide.u32 %a0, %ctaid.x, %ctaid.z, %a0; st.u8 [%a0], r; call f;}",
         NULL);
     SimTarget target = sim_module_target(module);
-    assert_true(target.version == 87 && target.architecture == 90 && target.suffix == 'a');
+    assert_true(target.architecture == 90 && target.suffix == 'a');
     const SimKernel *kernel = sim_module_kernel(module, 0);
     const SimParameter *p = kernel->parameters;
     assert_true(p[0].kind == SIM_POINTER && p[0].written && !p[0].read && !p[0].type);
@@ -257,7 +257,7 @@ static void launches_past_a_limit_are_refused(void **state) {
         assert_contains(error->message, cases[c].says);
     }
     g_autoptr(SimMemory) memory = sim_memory_new();
-    assert_int_equal(sim_memory_add(memory, "big", SIM_MEMORY_LIMIT + 1, true, NULL), 0);
+    assert_int_equal(snippet_buffer(memory, "big", SIM_MEMORY_LIMIT + 1, true), 0);
 }
 
 static void sectors_and_bank_conflicts_follow_the_stride(void **state) {
@@ -366,7 +366,7 @@ static void a_long_run_reports_progress(void **state) {
 static void device_variables_outlive_a_launch(void **state) {
     (void)state;
     g_autoptr(SimMemory) memory = sim_memory_new();
-    uint64_t y = sim_memory_add(memory, "y", 4, false, NULL);
+    uint64_t y = snippet_buffer(memory, "y", 4, false);
     for (uint32_t launch = 0; launch < 2; launch++) {
         g_autoptr(SimModule) module = snippet_parse(
             ".global .u32 n = 7;", "atom.global.add.u32 %r0, [n], 1; st.global.u32 [%y], %r0;");

@@ -3,6 +3,14 @@
 
 enum { DYNAMIC_ALIGNMENT = 16 };
 
+typedef struct {
+    PtxToken name;
+    PtxType type;
+    size_t size, alignment;
+    bool managed, pointer;
+    bool array, unsized; // name[4], and name[]
+} PtxDeclaration;
+
 static bool read_is_managed(PtxLexer *lexer) {
     bool managed = ptx_accept(lexer, "(") && ptx_accept(lexer, ".managed");
     ptx_skip_past(lexer, ")");
@@ -30,7 +38,7 @@ static bool read_attributes(PtxLexer *lexer, PtxDeclaration *declaration) {
     return declaration->type.kind != TYPE_NONE;
 }
 
-bool ptx_read_declaration(PtxLexer *lexer, PtxDeclaration *declaration) {
+static bool read_declaration(PtxLexer *lexer, PtxDeclaration *declaration) {
     *declaration = (PtxDeclaration){0};
     if (!read_attributes(lexer, declaration) || lexer->token.kind != TOKEN_WORD)
         return false;
@@ -106,7 +114,7 @@ static bool read_initialiser(PtxParser *parser, PtxVariable *variable, PtxType t
 
 bool ptx_read_variable(PtxParser *parser, PtxSpace space) {
     PtxDeclaration declaration;
-    if (!ptx_read_declaration(&parser->lexer, &declaration))
+    if (!read_declaration(&parser->lexer, &declaration))
         return false;
     g_autofree char *name = g_strndup(declaration.name.text, declaration.name.length);
     PtxVariable *variable = ptx_variable_new(parser->module, name, space);
@@ -150,7 +158,7 @@ bool ptx_read_registers(PtxParser *parser) {
 
 bool ptx_read_frame_variable(PtxParser *parser, bool argument, PtxSpan *span) {
     PtxDeclaration declaration;
-    if (!ptx_read_declaration(&parser->lexer, &declaration))
+    if (!read_declaration(&parser->lexer, &declaration))
         return false;
     int *used = argument ? &parser->function->parameter_bytes : &parser->function->frame_bytes;
     size_t alignment = declaration.alignment;

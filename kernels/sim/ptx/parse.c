@@ -110,15 +110,6 @@ static void read_target(PtxToken name, SimTarget *target) {
     target->suffix = g_ascii_islower(*rest) ? *rest : '\0';
 }
 
-static bool read_version(PtxLexer *lexer, SimTarget *target) {
-    PtxNumber number;
-    if (!ptx_accept(lexer, ".version") || !ptx_accept_number(lexer, &number))
-        return false;
-    double version = sim_double(ptx_number_as(number, ptx_type_find("f64", 3)));
-    target->version = version > 0 && version < 1000 ? (int)(version * 10 + 0.5) : 0;
-    return true;
-}
-
 static bool read_item(PtxParser *parser, GError **error) {
     PtxLexer *lexer = &parser->lexer;
     parser->linked = ptx_accept(lexer, ".visible") || ptx_accept(lexer, ".extern") ||
@@ -150,7 +141,7 @@ static bool read_item(PtxParser *parser, GError **error) {
 
 static bool read_module(PtxParser *parser, GError **error) {
     PtxLexer *lexer = &parser->lexer;
-    if (!read_version(lexer, &parser->module->target))
+    if (!ptx_accept(lexer, ".version") || !ptx_accept_number(lexer, &(PtxNumber){0}))
         return syntax_error(parser, _("It needs .version and a number."), error);
     while (lexer->token.kind != TOKEN_END)
         if (!read_item(parser, error))

@@ -53,14 +53,6 @@ typedef struct {
     uint32_t carry_row;
 } PtxParser;
 
-typedef struct {
-    PtxToken name;
-    PtxType type;
-    size_t size, alignment;
-    bool managed, pointer;
-    bool array, unsized; // name[4], and name[]
-} PtxDeclaration;
-
 // symbols.c
 void ptx_scope_open(PtxParser *parser);
 void ptx_scope_free(void *scope);
@@ -73,7 +65,6 @@ GHashTable *ptx_fixed_rows_new(void);
 uint32_t ptx_special_row(PtxParser *parser, PtxToken name);
 
 // declarations.c: each starts after the directive that names the space.
-bool ptx_read_declaration(PtxLexer *lexer, PtxDeclaration *declaration);
 bool ptx_read_variable(PtxParser *parser, PtxSpace space);
 bool ptx_read_registers(PtxParser *parser);
 // Gives a parameter or a local array its place.

@@ -103,7 +103,6 @@ struct Machine {
     Shape **shapes;     // likewise
     GPtrArray *visited; // of Region: those outside blocks that the launch has touched
     size_t shadow_bytes;
-    GString *output;
     GStringChunk *phrases;
     FindingKey finding_keys[SIM_FINDING_LIMIT];
     uint64_t changes; // to memory, and exits: while there are none, nobody is getting anywhere

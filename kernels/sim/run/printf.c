@@ -4,7 +4,7 @@
 #include "kernels/sim/ops/ops.h"
 #include "kernels/sim/run/machine.h"
 
-enum { STRING_LIMIT = 4096, OUTPUT_BYTE_LIMIT = 64 << 10, FIELD_LIMIT = 999 };
+enum { STRING_LIMIT = 4096, TEXT_LIMIT = 64 << 10, FIELD_LIMIT = 999 };
 
 char *sim_read_string(Machine *machine, Warp *warp, int lane, uint64_t address) {
     GString *text = g_string_new(NULL);
@@ -84,24 +84,17 @@ static void print_conversion(Printer *p, GString *out) {
 }
 
 int sim_printf(Machine *machine, Warp *warp, int lane, uint64_t format, uint64_t arguments) {
-    GString *out = machine->output;
-    if (out->len >= OUTPUT_BYTE_LIMIT)
-        return 0;
+    g_autoptr(GString) out = g_string_new(NULL);
     g_autofree char *text = sim_read_string(machine, warp, lane, format);
     Printer p = {machine, warp, lane, .next = arguments, .format = text};
-    while (*p.format && out->len < OUTPUT_BYTE_LIMIT) {
+    while (*p.format && out->len < TEXT_LIMIT) {
         char c = *p.format++;
         if (c == '%')
             print_conversion(&p, out);
         else
             g_string_append_c(out, c);
     }
-    if (machine->launch.print) {
+    if (machine->launch.print)
         machine->launch.print(out->str, out->len, machine->launch.context);
-        g_string_truncate(out, 0);
-    } else if (out->len >= OUTPUT_BYTE_LIMIT) {
-        g_string_append_printf(out, "\n[%s]\n",
-                               _("The simulator keeps only the first 64 KiB of output."));
-    }
     return p.count;
 }

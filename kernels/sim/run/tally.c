@@ -4,7 +4,6 @@
 static void add_threads(SimShare *share, int64_t amount, int threads) {
     share->total += amount * threads;
     share->most = MAX(share->most, amount);
-    share->threads += amount ? threads : 0;
 }
 
 static void take_work(SimShare *share, Work *work, Lanes present) {

@@ -52,7 +52,6 @@
 ---@field parameters fplab.CompiledParameter[]
 ---@field reads table<"thread_index"|"block_size"|"block_index"|"grid_size", integer> x is 1, y 2 and z 4
 ---@field dynamic_shared boolean
----@field static_shared integer
 ---@field syncs_grid boolean
 ---@field thread_limit integer
 
