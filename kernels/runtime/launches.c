@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { ARGUMENT_BYTES_LIMIT = 32764, PRINTED_HELD = 1 << 20 };
+enum { PRINTED_HELD = 1 << 20 };
 
 // As on a GPU, a kernel's printf reaches the program's output when the program next waits.
 void deliver_printed(Runtime *runtime) {
@@ -140,7 +140,7 @@ static GPtrArray *fetch_arguments(Runtime *runtime, const SimKernel *kernel, uin
     size_t total = 0;
     for (int i = 0; i < count; i++)
         total += MAX(kernel->parameters[i].size, 1);
-    if (total > ARGUMENT_BYTES_LIMIT)
+    if (total > SIM_PARAMETER_LIMIT)
         return NULL;
     uint8_t *window = runtime->process.window;
     for (int i = 0; i < count; i++)

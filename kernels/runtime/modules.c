@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum { MODULE_LIMIT = 256, SYMBOL_LIMIT = 1 << 16, NAME_LIMIT = 1 << 16, NAME_PIECE = 4096 };
-enum { PLAIN_SHARED_LIMIT = 48 << 10 };
 
 typedef struct {
     const SimModule *parsed;
@@ -66,7 +65,7 @@ int64_t serve_add_kernel(Runtime *runtime, const uint64_t *words) {
     if (!found)
         return cudaSuccess;
     Kernel kernel = {found, module->ptx, sim_module_target(module->parsed).architecture,
-                     PLAIN_SHARED_LIMIT - MIN(found->static_shared, PLAIN_SHARED_LIMIT)};
+                     SIM_PLAIN_SHARED_LIMIT - MIN(found->static_shared, SIM_PLAIN_SHARED_LIMIT)};
     g_hash_table_insert(runtime->kernels, GSIZE_TO_POINTER(words[1]),
                         g_memdup2(&kernel, sizeof kernel));
     return cudaSuccess;

@@ -3,7 +3,7 @@
 #include "kernels/sim/check/shadow.h"
 #include "kernels/sim/trace.h"
 
-enum { GRID_YZ_LIMIT = 65535, BLOCK_Z_LIMIT = 64, WORKSPACE_BYTES = 16 };
+enum { WORKSPACE_BYTES = 16 };
 
 static SimDim filled(SimDim size) {
     return (SimDim){MAX(size.x, 1), MAX(size.y, 1), MAX(size.z, 1)};
@@ -27,10 +27,11 @@ static bool check_shape(const SimKernel *kernel, const SimLaunch *launch, GError
                 ? _("A block of %.0f threads is more than the %d that the kernel's __launch_bounds__ allow.")
                 : _("A block of %.0f threads is more than the %d that a GPU allows."),
             volume(launch->block), limit);
-    if (launch->block.z > BLOCK_Z_LIMIT || MAX(launch->grid.y, launch->grid.z) > GRID_YZ_LIMIT)
+    if (launch->block.z > SIM_BLOCK_Z_LIMIT ||
+        MAX(launch->grid.y, launch->grid.z) > SIM_GRID_YZ_LIMIT)
         return sim_refuse(error, SIM_ERROR_LAUNCH,
                           _("A block can be at most %d deep in z, and a grid %d in y and z."),
-                          BLOCK_Z_LIMIT, GRID_YZ_LIMIT);
+                          SIM_BLOCK_Z_LIMIT, SIM_GRID_YZ_LIMIT);
     if (launch->dynamic_shared > SIM_SHARED_LIMIT ||
         launch->dynamic_shared + kernel->static_shared > SIM_SHARED_LIMIT)
         return sim_refuse(error, SIM_ERROR_LAUNCH,

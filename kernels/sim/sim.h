@@ -15,8 +15,13 @@ typedef enum {
 enum {
     SIM_LANES = 32,
     SIM_BLOCK_THREAD_LIMIT = 1024,
-    SIM_SHARED_LIMIT = 227 << 10,   // bytes a block, static and dynamic together
-    SIM_RESIDENT_THREADS = 1 << 16, // the most that a cooperative launch may have
+    SIM_BLOCK_Z_LIMIT = 64,
+    SIM_GRID_YZ_LIMIT = 65535,
+    SIM_PARAMETER_LIMIT = 32764,       // bytes, in all of a kernel's
+    SIM_CONSTANT_LIMIT = 64 << 10,     // bytes, in all of a module's __constant__ variables
+    SIM_PLAIN_SHARED_LIMIT = 48 << 10, // bytes a block, unless the program asks for more
+    SIM_SHARED_LIMIT = 227 << 10,      // bytes a block, static and dynamic together
+    SIM_RESIDENT_THREADS = 1 << 16,    // the most that a cooperative launch may have
     SIM_FINDING_LIMIT = 32,
     SIM_TRACE_MOVE_LIMIT = 4000,
 };

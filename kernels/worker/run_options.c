@@ -68,8 +68,9 @@ static bool apply_extent(const char *field, const Extent *extent, const int64_t 
 }
 
 bool shape_request_apply(const ShapeRequest *request, GpuShape *shape, GError **error) {
-    static const int64_t grid_limits[] = {INT32_MAX, 65535, 65535};
-    static const int64_t block_limits[] = {1024, 1024, 64};
+    static const int64_t grid_limits[] = {INT32_MAX, SIM_GRID_YZ_LIMIT, SIM_GRID_YZ_LIMIT};
+    static const int64_t block_limits[] = {SIM_BLOCK_THREAD_LIMIT, SIM_BLOCK_THREAD_LIMIT,
+                                           SIM_BLOCK_Z_LIMIT};
     int64_t shared = request->shared ? *request->shared : shape->shared_bytes;
     if (!apply_extent("grid", &request->grid, grid_limits, shape->grid, error) ||
         !apply_extent("block", &request->block, block_limits, shape->block, error) ||

@@ -3,7 +3,6 @@
 #include "kernels/float/quantity.h"
 #include "kernels/sim/ptx/statement.h"
 
-enum { STATIC_SHARED_LIMIT = 48 << 10, CONSTANT_LIMIT = 64 << 10, PARAMETER_LIMIT = 32764 };
 enum { FIRST_WITHOUT_LOCKSTEP = 70 };
 
 // Each text is a list of names. NULL matches anything.
@@ -80,13 +79,13 @@ void ptx_check_instruction(PtxParser *parser, PtxToken opcode, PtxToken mnemonic
 static char *check_kernel(const PtxFunction *entry) {
     const SimKernel *kernel = &entry->kernel;
     // A target for one family of GPUs, such as sm_90a, allows all the shared memory that it has.
-    size_t limit = entry->module->target.suffix ? SIM_SHARED_LIMIT : STATIC_SHARED_LIMIT;
+    size_t limit = entry->module->target.suffix ? SIM_SHARED_LIMIT : SIM_PLAIN_SHARED_LIMIT;
     bool too_much_shared = kernel->static_shared > limit;
-    if (!too_much_shared && entry->parameter_bytes <= PARAMETER_LIMIT)
+    if (!too_much_shared && entry->parameter_bytes <= SIM_PARAMETER_LIMIT)
         return NULL;
     g_autofree char *used =
         count_text(too_much_shared ? (int64_t)kernel->static_shared : entry->parameter_bytes);
-    g_autofree char *allowed = count_text(too_much_shared ? (int64_t)limit : PARAMETER_LIMIT);
+    g_autofree char *allowed = count_text(too_much_shared ? (int64_t)limit : SIM_PARAMETER_LIMIT);
     return g_strdup_printf(
         too_much_shared
             ? _("nvcc would refuse this file: the __shared__ variables of %.200s take %s bytes, "
@@ -104,9 +103,9 @@ void ptx_check_module(SimModule *module) {
     for (int v = 0; v < sim_module_variable_count(module); v++)
         if (sim_module_variable(module, v)->constant)
             constant_bytes += sim_module_variable(module, v)->size;
-    if (!module->invalid && constant_bytes > CONSTANT_LIMIT) {
+    if (!module->invalid && constant_bytes > SIM_CONSTANT_LIMIT) {
         g_autofree char *used = count_text((int64_t)constant_bytes);
-        g_autofree char *allowed = count_text(CONSTANT_LIMIT);
+        g_autofree char *allowed = count_text(SIM_CONSTANT_LIMIT);
         module->invalid = g_strdup_printf(
             _("nvcc would refuse this file: its __constant__ variables take %s bytes, and the "
               "limit is %s. Make the large ones __device__."),
