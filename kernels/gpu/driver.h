@@ -124,7 +124,7 @@ extern Driver driver;
 // The domain of the driver's own failures; the code is the DriverStatus.
 #define DRIVER_ERROR (g_quark_from_static_string("fplab-driver"))
 
-// Opens libcuda.so.1 and refuses one older than CUDA 12.0. Only the worker process calls it: a
+// Opens libcuda.so.1 and refuses one older than CUDA 12.0. Call it only in a child process: a
 // driver does not survive a fork.
 bool driver_load(GError **error);
 // True on success. Otherwise *error has the sentence `problem`, and then the driver's own words.

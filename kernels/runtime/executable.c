@@ -1,4 +1,4 @@
-// Building a program, and knowing its source files. debug_info.c reads the executable itself.
+// Building a program, and knowing its source files. debug_info.h reads the executable itself.
 #include "kernels/runtime/executable.h"
 
 #include "kernels/base/language.h"

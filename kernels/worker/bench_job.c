@@ -87,11 +87,11 @@ typedef struct {
     BenchRequest bench;
     const char *kernel;
     Job *job;
-} KernelRequest;
+} MeasureRequest;
 
-static const Codec kernel_request_codec =
-    RECORD(KernelRequest, NULL, FIELD_INLINE(KernelRequest, bench, &bench_request_codec),
-           FIELD(KernelRequest, kernel, .required = true));
+static const Codec measure_request_codec =
+    RECORD(MeasureRequest, NULL, FIELD_INLINE(MeasureRequest, bench, &bench_request_codec),
+           FIELD(MeasureRequest, kernel, .required = true));
 
 static json_t *encode_result(const char *kernel, const Bench *bench, const Measure *measure) {
     const Device *device = bench->device;
@@ -111,7 +111,7 @@ static json_t *encode_result(const char *kernel, const Bench *bench, const Measu
 }
 
 static void *measure_kernel(Device *device, void *data, GError **error) {
-    const KernelRequest *request = data;
+    const MeasureRequest *request = data;
     const char *kernel = request->kernel;
     g_auto(Bench) bench = {0};
     if (!bench_open(&bench, request->job, device, &request->bench, error))
@@ -131,7 +131,7 @@ static void *measure_kernel(Device *device, void *data, GError **error) {
 }
 
 static json_t *run_kernel(Job *job, const void *fields, GError **error) {
-    KernelRequest request = *(const KernelRequest *)fields;
+    MeasureRequest request = *(const MeasureRequest *)fields;
     request.job = job;
     request.kernel = kernel_name(request.kernel, error);
     if (!request.kernel || !bench_check_shape(&request.bench, error))
@@ -139,5 +139,5 @@ static json_t *run_kernel(Job *job, const void *fields, GError **error) {
     return job_on_device(job, &request.bench.options, true, measure_kernel, &request, error);
 }
 
-static const JobKind bench_job = {"bench", &kernel_request_codec, run_kernel};
+static const JobKind bench_job = {"bench", &measure_request_codec, run_kernel};
 JOB_REGISTER(bench_job)

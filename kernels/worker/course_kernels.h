@@ -1,5 +1,5 @@
-// The kernels that come with fplab, whose PTX is committed so that they need no nvcc. A module is
-// one's path without ".cu": "softmax/tree" under kernels/cuda, or "lessons/fma/kahan" beside a
+// The kernels that come with fplab, whose PTX is committed so that they need no compiler. A module
+// is one's path without ".cu": "softmax/tree" under kernels/cuda, or "lessons/fma/kahan" beside a
 // lesson. Free every text with g_free.
 #pragma once
 

@@ -15,7 +15,7 @@ static json_t *run_source(Job *job, const void *fields, GError **error) {
     g_auto(KernelFile) file = {0};
     if (!kernel_file_find(job, &request->file, &file, error))
         return NULL;
-    // A file is compiled only on request: showing it needs no nvcc, and it may be half written.
+    // A file is compiled only on request: showing it needs no compiler, and it may be half written.
     if ((file.module || request->ptx) && !kernel_file_compile(job, &request->file, &file, error))
         return NULL;
     return json_pack("{so ss* ss*}", "name", data_from_text(file.name), "source", file.source,

@@ -12,7 +12,7 @@
 typedef struct {
     const char *kernel;
     int rows, n;
-} PlanRequest;
+} WantedPlan;
 
 // As a GivenLaunch.
 static json_t *launch_json(const PlanLaunch *launch) {
@@ -30,7 +30,7 @@ static json_t *launch_json(const PlanLaunch *launch) {
 }
 
 static void *plan_on(Device *device, void *data, GError **error) {
-    const PlanRequest *request = data;
+    const WantedPlan *request = data;
     PlanDevice limits = softmax_plan_device(device);
     SoftmaxPlan plan;
     if (!softmax_plan(request->kernel, request->rows, request->n, &limits, &plan, error))
@@ -43,8 +43,8 @@ static void *plan_on(Device *device, void *data, GError **error) {
 }
 
 int ladder_native_plan(lua_State *lua) {
-    PlanRequest request = {luaL_checkstring(lua, 2), (int)luaL_checkinteger(lua, 3),
-                           (int)luaL_checkinteger(lua, 4)};
+    WantedPlan request = {luaL_checkstring(lua, 2), (int)luaL_checkinteger(lua, 3),
+                          (int)luaL_checkinteger(lua, 4)};
     return natives_on_device(lua, plan_on, &request);
 }
 

@@ -8,9 +8,9 @@ struct BrainCodes : Narrow<8, 7, 0x7f7f, true> {
     static constexpr unsigned short one = 0x3f80;
     static FPLAB_BOTH float value(unsigned code) { return same_bits<float>(code << 16); }
 #if __CUDA_ARCH__ >= 800
-    static FPLAB_ONE_INPUT(nearest, unsigned short, "h", float, "f", "cvt.rn.bf16.f32") static FPLAB_THREE_INPUTS(
-        fused, unsigned short, "h", "fma.rn.bf16") static FPLAB_THREE_INPUTS(fused_pair, unsigned,
-                                                                             "r", "fma.rn.bf16x2")
+    static FPLAB_ONE_INPUT(nearest, unsigned short, "h", float, "f", "cvt.rn.bf16.f32");
+    static FPLAB_THREE_INPUTS(fused, unsigned short, "h", "fma.rn.bf16");
+    static FPLAB_THREE_INPUTS(fused_pair, unsigned, "r", "fma.rn.bf16x2");
 #elif defined(__CUDA_ARCH__)
     // Adding just under half a step, and the last bit that is kept, sends a tie to even.
     static FPLAB_GPU unsigned nearest(float x) {

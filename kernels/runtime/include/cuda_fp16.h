@@ -7,13 +7,10 @@ namespace fplab {
 struct HalfCodes : Narrow<5, 10, 0x7bff, true> {
     static constexpr unsigned short one = 0x3c00;
 #ifdef __CUDA_ARCH__
-    static FPLAB_ONE_INPUT(nearest, unsigned short, "h", float, "f", "cvt.rn.f16.f32") static FPLAB_ONE_INPUT(
-        value, float, "f", unsigned short, "h",
-        "cvt.f32.f16") static FPLAB_THREE_INPUTS(fused, unsigned short, "h",
-                                                 "fma.rn.f16") static FPLAB_THREE_INPUTS(fused_pair,
-                                                                                         unsigned,
-                                                                                         "r",
-                                                                                         "fma.rn.f16x2")
+    static FPLAB_ONE_INPUT(nearest, unsigned short, "h", float, "f", "cvt.rn.f16.f32");
+    static FPLAB_ONE_INPUT(value, float, "f", unsigned short, "h", "cvt.f32.f16");
+    static FPLAB_THREE_INPUTS(fused, unsigned short, "h", "fma.rn.f16");
+    static FPLAB_THREE_INPUTS(fused_pair, unsigned, "r", "fma.rn.f16x2");
 #endif
 };
 } // namespace fplab
