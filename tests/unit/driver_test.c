@@ -15,7 +15,8 @@
 
 static void declarations_agree_with_cuda_h(void **state) {
     (void)state;
-#if defined(CUDA_VERSION) && CUDA_VERSION >= 12000
+// The linter finds our own cuda.h, which has no driver API.
+#if defined(CUDA_VERSION) && CUDA_VERSION >= 12000 && !defined(FPLAB_API)
 #define SAME_VALUE(ours, theirs, value) assert_int_equal(ours, theirs);
     DRIVER_CONSTANTS(SAME_VALUE)
 // Newer headers rename this one; we ask for the older symbol, which drivers still export.
