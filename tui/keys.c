@@ -208,8 +208,7 @@ static void append_keys(GString *keys, const Binding *binding) {
 
 static void append_words(GString *words, const Binding *binding) {
     if (binding->said || binding->word)
-        g_string_append_printf(words, "%s%s", words->len > 0 ? ", " : "",
-                               binding->said ? _(binding->said) : binding->word);
+        g_string_append(list_next(words), binding->said ? _(binding->said) : binding->word);
 }
 
 GArray *keys_help(bool plain) {

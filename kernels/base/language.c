@@ -22,6 +22,14 @@ const char *language_plural(const char *one, const char *many, int64_t count) {
     return translated ?: count == 1 ? language_without_context(one) : many;
 }
 
+const char *list_comma(void) {
+    return C_("between the items of a list", ", ");
+}
+
+GString *list_next(GString *list) {
+    return list->len > 0 ? g_string_append(list, list_comma()) : list;
+}
+
 bool language_set(const char *language, GError **error) {
     static GData *catalogues; // kept for good, since their text is still in use
     bool is_path = g_str_has_suffix(language, ".po");

@@ -25,6 +25,11 @@ const char *language_plural(const char *one, const char *many, int64_t count) G_
 
 const char *language_without_context(const char *english);
 
+// What stands between the items of a list that is written for people.
+const char *list_comma(void);
+// Adds that comma unless the list is empty, and gives the list, ready for its next item.
+GString *list_next(GString *list);
+
 // `language` is a code such as "zh", or the path of a file CODE.po. Without a catalogue in
 // assets/locale, the program's own messages stay English. Text that was returned in an earlier
 // language stays valid. A child process keeps the language that it was started in.

@@ -235,7 +235,8 @@ static void vary_inputs(Audit *audit) {
     for (int i = 0; (input = step_input(visit, i)); i++) {
         const char *text;
         for (int index = 0; (text = other_value(input, index)); index++) {
-            g_autofree char *condition = g_strdup_printf("%s = %s, ", input->name, text);
+            g_autofree char *condition =
+                g_strdup_printf("%s = %s%s", input->name, text, list_comma());
             start_at(visit, 0);
             step_set_input(visit, input->name, text);
             walk(audit, condition);

@@ -128,8 +128,7 @@ static bool refuse_abbreviation(const CommandLine *line, const char *word, GErro
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < line->options->len; i++)
         if (abbreviates(word + 2, option_at(line, i)))
-            g_string_append_printf(names, "%s--%s", names->len ? ", " : "",
-                                   option_at(line, i)->name);
+            g_string_append_printf(list_next(names), "--%s", option_at(line, i)->name);
     return fail(error, _("%s is short for more than one option: %s"), word, names->str);
 }
 

@@ -21,7 +21,7 @@ static char *option_label(const Option *option, char **choices) {
 
 static char *option_text(const Option *option, char **choices) {
     GString *text = g_string_new(_(option->help));
-    g_autofree char *list = g_strjoinv(", ", choices);
+    g_autofree char *list = g_strjoinv(list_comma(), choices);
     if (option->value && *choices)
         g_string_append_printf(g_string_append_c(text, '\n'), _("Choices: %s"), list);
     if (option->preset)

@@ -74,7 +74,7 @@ bool language_option_apply(const CommandLine *line, bool any, GError **error) {
         return fail(error, _("`%.40s` is not a language's code, as zh and de are"), wanted);
     if (!code) {
         g_ptr_array_add(codes, NULL);
-        g_autofree char *list = g_strjoinv(", ", (char **)codes->pdata);
+        g_autofree char *list = g_strjoinv(list_comma(), (char **)codes->pdata);
         return fail(error, _("there is no language `%.40s`; the choices are %s"), wanted, list);
     }
     // Only English can be spelt in ASCII.

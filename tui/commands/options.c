@@ -59,7 +59,7 @@ bool option_read_choice(const Option *option, const char *text, void *member, GE
             return true;
         }
     }
-    g_autofree char *name = option_spelling(option), *list = g_strjoinv(", ", choices);
+    g_autofree char *name = option_spelling(option), *list = g_strjoinv(list_comma(), choices);
     return fail(error, _("%s cannot be `%.40s`; the choices are %s"), name, text, list);
 }
 

@@ -111,7 +111,7 @@ static json_t *new_job(const Request *request) {
 
 static Status refuse_kernel(const char *name) {
     g_auto(GStrv) names = option_choices(&(Option){.list_choices = list_kernels});
-    g_autofree char *list = g_strjoinv(", ", names);
+    g_autofree char *list = g_strjoinv(list_comma(), names);
     return command_refuse(_("there is no kernel `%.60s`; the choices are %s, or a .cu file"), name,
                           list);
 }

@@ -71,7 +71,7 @@ static void print_heading(const SumJob *job, const Exact *total) {
     int64_t count = (int64_t)terms->count + terms->has_start;
     const char *name = terms->format->name;
     g_autofree char *counted = count_text(count), *sum = exact_text_cut(total, 30);
-    g_autofree char *rounding = rounding_describe(job->rounding, ", ");
+    g_autofree char *rounding = rounding_describe(job->rounding, list_comma());
     print_line(STYLE_PLAIN,
                PLURAL("%s number in %s (rounding: %s)", "%s numbers in %s (rounding: %s)", count),
                counted, name, rounding);

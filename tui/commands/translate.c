@@ -117,7 +117,7 @@ static bool has_parts(const Edition *edition, char *const *wanted, GError **erro
         return fail(error,
                     _("no sentence is marked for translation; mark each as `tr \"…\"`, after "
                       "`local tr = lab.translate`"));
-    g_autofree char *list = g_strjoinv(", ", names);
+    g_autofree char *list = g_strjoinv(list_comma(), names);
     for (; wanted && *wanted; wanted++)
         if (!g_strv_contains((const char *const *)names, *wanted))
             return fail(error, _("there is no part `%.40s`; the choices are %s"), *wanted, list);

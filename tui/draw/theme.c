@@ -53,7 +53,7 @@ static void read_theme(Theme *theme, const char *name, const ThemeFile *file) {
 bool theme_load(Theme *theme, const char *name, GError **error) {
     g_autofree char *lower = g_strdelimit(g_ascii_strdown(name, -1), " _", '-');
     if (!g_strv_contains(names, lower)) {
-        g_autofree char *known = g_strjoinv(", ", (char **)names);
+        g_autofree char *known = g_strjoinv(list_comma(), (char **)names);
         return fail(error, _("there is no theme called \"%s\"; the themes are %s"), name, known);
     }
     g_autofree char *relative = g_strdup_printf("assets/themes/%s.json", lower);

@@ -92,7 +92,7 @@ static void refuse_name(const Practice *practice, const char *name, int lesson, 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     topics_add_names(practice->topics, builder);
     g_auto(GStrv) names = g_strv_builder_end(builder);
-    g_autofree char *all = g_strjoinv(", ", names);
+    g_autofree char *all = g_strjoinv(list_comma(), names);
     if (!*all)
         fail(error, _("this course has no topics to practise"));
     else if (lesson >= 0)

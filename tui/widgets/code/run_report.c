@@ -65,14 +65,14 @@ static void add_printed(GArray *lines, const char *output, int most) {
             PLURAL("%s more line is not shown.", "%s more lines are not shown.", more), left_out);
 }
 
-static void list_count(GStrvBuilder *list, int64_t count, const char *format) {
-    g_autofree char *digits = count_text(count), *item = g_strdup_printf(format, digits);
+static void list_count(GString *list, int64_t count, const char *format) {
+    g_autofree char *digits = count_text(count);
     if (count > 0)
-        g_strv_builder_add(list, item);
+        g_string_append_printf(list_next(list), format, digits);
 }
 
 static void add_counts(GArray *lines, const SimCounts *counts) {
-    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    g_autoptr(GString) list = g_string_new(NULL);
     list_count(list, counts->instructions,
                PLURAL("%s warp instruction", "%s warp instructions", counts->instructions));
     list_count(list, counts->load_sectors,
@@ -84,9 +84,7 @@ static void add_counts(GArray *lines, const SimCounts *counts) {
     list_count(list, counts->barriers, PLURAL("%s barrier", "%s barriers", counts->barriers));
     list_count(list, counts->divergent_branches,
                PLURAL("%s divergent branch", "%s divergent branches", counts->divergent_branches));
-    g_auto(GStrv) items = g_strv_builder_end(list);
-    g_autofree char *text = g_strjoinv(C_("between the items of a list", ", "), items);
-    add_given(lines, _("counts"), STYLE_PLAIN, text);
+    add_given(lines, _("counts"), STYLE_PLAIN, list->str);
 }
 
 // A time is shown only for a GPU, and counts only for the simulator.

@@ -12,7 +12,7 @@ static bool find_stage(const char *name, const char *const *names, int *stage, G
     for (*stage = 0; names[*stage]; ++*stage)
         if (g_str_equal(names[*stage], name))
             return true;
-    g_autofree char *choices = g_strjoinv(", ", (char **)names);
+    g_autofree char *choices = g_strjoinv(list_comma(), (char **)names);
     return fail(error, _("there is no stage \"%s\"; the choices are %s"), name, choices);
 }
 

@@ -19,11 +19,11 @@ char *story_lanes(LaneMask mask) {
         while (last + 1 < LANES && lane_in(mask, last + 1))
             last++;
         if (++seen <= FIRST_RANGES || seen == ranges) {
-            g_string_append_printf(text, "%s%d", seen > 1 ? ", " : "", first);
+            g_string_append_printf(list_next(text), "%d", first);
             if (last > first)
                 g_string_append_printf(text, "–%d", last);
         } else if (seen == FIRST_RANGES + 1) {
-            g_string_append(text, ", …");
+            g_string_append(list_next(text), "…");
         }
         first = last;
     }
@@ -59,7 +59,7 @@ static char *list_accesses(const Trace *trace, Accesses accesses, int lane) {
         if (access->lane != lane)
             continue;
         g_autofree char *value = story_number(access->value);
-        g_string_append(text, told ? ", " : "");
+        list_next(text);
         if (told++ == MOST_ACCESSES)
             g_string_append(text, "…");
         else
