@@ -29,6 +29,19 @@ char *paths_data(const char *relative) {
     return g_build_filename(root, relative, NULL);
 }
 
+// GLib would take a relative XDG_STATE_HOME, and work would then depend on the current folder.
+char *paths_state(void) {
+    const char *state = g_getenv("XDG_STATE_HOME"), *home = g_getenv("HOME");
+    if (state && g_path_is_absolute(state))
+        return g_build_filename(state, "fplab", NULL);
+    return g_build_filename(home && *home ? home : g_get_home_dir(), ".local/state/fplab", NULL);
+}
+
+char *paths_copies(void) {
+    g_autofree char *state = paths_state();
+    return g_build_filename(state, "kernels", NULL);
+}
+
 char *paths_built(const char *name) {
     g_autofree char *makefile = paths_data("Makefile"), *program = system_executable();
     if (!program || !g_file_test(makefile, G_FILE_TEST_EXISTS))

@@ -8,6 +8,9 @@
 char *paths_data(const char *relative);
 // A file that the build writes: beside the program in a source tree, else with the other data.
 char *paths_built(const char *name);
+// Where a student's work is kept, and the folder in it that has their copies of kernels.
+char *paths_state(void);
+char *paths_copies(void);
 
 // An absolute path with every link resolved; NULL if there is no such file.
 char *path_resolve(const char *path);

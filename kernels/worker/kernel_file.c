@@ -51,13 +51,9 @@ static void add_problems_beside(GStrvBuilder *folders, const char *home) {
         g_strv_builder_add(folders, problems);
 }
 
-static char *copies_folder(void) {
-    return g_build_filename(g_get_user_state_dir(), "fplab", "kernels", NULL);
-}
-
 static GStrv allowed_folders(const Job *job, const KernelRequest *request) {
     g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
-    g_autofree char *copies = copies_folder();
+    g_autofree char *copies = paths_copies();
     bool own_copy = request->kernel.own_copy;
     const char *home = home_of(job, request);
     add_folder(folders, home);
@@ -189,7 +185,7 @@ bool kernel_file_find(const Job *job, const KernelRequest *request, KernelFile *
 // Whether it is the built-in course's, or the student's own copy of an exercise.
 static bool is_trusted(const KernelFile *file) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autofree char *copies = copies_folder();
+    g_autofree char *copies = paths_copies();
     add_folder(builder, copies);
     course_kernel_folders(builder, false);
     g_auto(GStrv) folders = g_strv_builder_end(builder);

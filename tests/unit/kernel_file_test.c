@@ -1,4 +1,5 @@
 // Which files a lesson's job can reach, and compiling them.
+#include "kernels/base/paths.h"
 #include "kernels/worker/entry.h"
 #include "tests/support/compilers.h"
 #include "tests/support/jobs.h"
@@ -44,7 +45,7 @@ static void a_lesson_names_only_its_own_files(void **state) {
 
 static void a_students_copy_is_allowed_when_it_is_called_one(void **state) {
     (void)state;
-    g_autofree char *copies = g_build_filename(g_get_user_state_dir(), "fplab", "kernels", NULL);
+    g_autofree char *copies = paths_copies();
     g_autofree char *path = g_build_filename(copies, "mine.cu", NULL);
     g_mkdir_with_parents(copies, 0700);
     assert_true(g_file_set_contents(path,

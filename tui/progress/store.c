@@ -1,6 +1,7 @@
 #include "tui/progress/store.h"
 
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "kernels/base/text_file.h"
 #include "tui/progress/document.h"
 
@@ -196,15 +197,8 @@ static void save(Store *store) {
     close(lock);
 }
 
-static char *state_folder(void) {
-    const char *state = g_getenv("XDG_STATE_HOME"), *home = g_getenv("HOME");
-    if (state && g_path_is_absolute(state))
-        return g_build_filename(state, "fplab", NULL);
-    return g_build_filename(home && *home ? home : g_get_home_dir(), ".local/state/fplab", NULL);
-}
-
 json_t *store_peek(void) {
-    g_autofree char *folder = state_folder(), *path = g_build_filename(folder, FILE_NAME, NULL);
+    g_autofree char *folder = paths_state(), *path = g_build_filename(folder, FILE_NAME, NULL);
     g_autofree char *text = text_file_read(path, RECORD_SIZE_LIMIT, NULL);
     json_t *document = NULL;
     if (text)
@@ -216,7 +210,7 @@ Store *store_open(void) {
     // A limit on file size should fail a write, as a full disk does, and not end the program.
     (void)signal(SIGXFSZ, SIG_IGN);
     Store *store = g_new0(Store, 1);
-    store->folder = state_folder();
+    store->folder = paths_state();
     store->path = g_build_filename(store->folder, FILE_NAME, NULL);
     store->backup_path = g_strconcat(store->path, ".backup", NULL);
     store->unsaved = json_array();

@@ -1,6 +1,7 @@
 #include "tui/visit/own_copy.h"
 
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "kernels/base/text_file.h"
 #include "lua/comments.h"
 #include "tui/course/watch.h"
@@ -25,9 +26,8 @@ char *own_copy_folder(const char *identity) {
         g_utf8_substring(last_part, 0, MIN(g_utf8_strlen(last_part, -1), LABEL_LENGTH));
     g_autofree char *digest = digest_of(identity);
     g_autofree char *name = g_strdup_printf("%s-%.8s", label, digest);
-    g_autofree char *folder = g_uri_escape_string(name, NULL, TRUE);
-    return g_build_filename(g_get_user_state_dir(), "fplab", "kernels",
-                            g_str_equal(identity, COURSE_BUILT_IN) ? NULL : folder, NULL);
+    g_autofree char *folder = g_uri_escape_string(name, NULL, TRUE), *copies = paths_copies();
+    return g_build_filename(copies, g_str_equal(identity, COURSE_BUILT_IN) ? NULL : folder, NULL);
 }
 
 char *own_copy_path(const CourseEntry *entry, const char *step) {
