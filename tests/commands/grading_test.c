@@ -135,6 +135,14 @@ static void a_kernel_that_passed_outlasts_its_file(G_GNUC_UNUSED void **state) {
     assert_contains(broken.out, "Step 3, Twice: right. The file does not pass as it is now.");
 }
 
+static void kernels_are_kept_with_the_progress_from_any_folder(G_GNUC_UNUSED void **state) {
+    g_auto(Run) run = run_shell(
+        "course=$PWD/" COURSE " && cd '%s' && printf 'go 1.3\\nedit\\n' | " NO_COMPILER
+        "XDG_STATE_HOME=state \"$FPLAB\" --plain \"$course\" >/dev/null; find . ~ -name '*.cu'",
+        inbox);
+    assert_contains(run.out, "/.local/state/fplab/kernels/");
+}
+
 static void nothing_else_is_overwritten(G_GNUC_UNUSED void **state) {
     put_file("essay.txt", "An essay.");
     g_auto(Run) essay = RUN("hand-in", COURSE, "--name", "Bo", "-o", in_inbox("essay.txt"));
@@ -153,6 +161,15 @@ static void nothing_else_is_overwritten(G_GNUC_UNUSED void **state) {
     g_auto(Run) kept = run_shell("cd '%s' && cat essay.txt bo.json", inbox);
     assert_contains(kept.out, "An essay.{");
     assert_contains(kept.out, "\"answer\": \"8\"");
+}
+
+static void an_empty_hand_in_can_be_made_again(G_GNUC_UNUSED void **state) {
+    const char *file = in_inbox("bo.json");
+    g_auto(Run) forgetful = RUN("hand-in", "bits", "--name", "Bo", "-o", file);
+    assert_contains(forgetful.err, "holds no work");
+    type("go 2.1\n8\n");
+    g_auto(Run) again = RUN("hand-in", COURSE, "--name", "Bo", "-o", file);
+    assert_contains(again.out, "Answers: 1.");
 }
 
 static void another_language_is_read_in_that_language(G_GNUC_UNUSED void **state) {
@@ -197,6 +214,18 @@ static void a_careless_class_loses_nothing(G_GNUC_UNUSED void **state) {
     assert_contains(field_of(rows, "ANN", "notes"), "There are 3 hand-ins");
     expect_row(rows, "Windows", 1, "right");
     expect_row(rows, "Notepad", 1, "right");
+}
+
+static void a_course_with_no_name_is_known_by_any_of_its_lessons(G_GNUC_UNUSED void **state) {
+    const char *course = scratch_path("nameless");
+    g_auto(Run) copied = run_shell("cp -r " COURSE " '%s' && rm '%s/course.lua'", course, course);
+    assert_int_equal(copied.status, 0);
+    forge("Behind", "'course':null," DRILL(DOUBLE("8")));
+    forge("Lost", "'course':null,'lessons':{'other':{'steps':{" DOUBLE("8") "}}}");
+    g_auto(Run) run = RUN("grade", inbox, "--course", course, "--lesson", "week", "--json");
+    g_autoptr(json_t) rows = run_json(&run);
+    assert_string_equal(field_of(rows, "Behind", "points"), "0");
+    assert_contains(field_of(rows, "Lost", "error"), "another course");
 }
 
 static void a_forger_wins_nothing(G_GNUC_UNUSED void **state) {
@@ -303,6 +332,20 @@ static void the_commonest_mistakes_come_first(G_GNUC_UNUSED void **state) {
                     "the times at which they were given, are the same as those\n    of B.");
 }
 
+static void the_kernels_that_counted_are_the_ones_compared(G_GNUC_UNUSED void **state) {
+    compilers_use_any();
+    forge("Ann", WEEK("'twice':{'kernel':'?'}"));
+    g_autofree char *starter = NULL;
+    assert_true(g_file_get_contents(COURSE "/problems/twice/starter.cu", &starter, NULL, NULL));
+    g_autoptr(json_t) text = json_string(starter);
+    g_autofree char *quoted = json_dumps(text, JSON_ENCODE_ANY);
+    forge("Bo", WEEK("'twice':{'kernel':%s,'earlier_kernel':'?'}"), quoted);
+    forge("Cy", WEEK("'twice':{'kernel':%s,'earlier_kernel':'!'}"), quoted);
+    g_autoptr(json_t) rows = grade(COURSE, 0);
+    assert_contains(field_of(rows, "Bo", "notes"), "the same text as that of Ann.");
+    assert_lacks(field_of(rows, "Cy", "notes"), "the same text");
+}
+
 static void kernels_are_judged_apart(G_GNUC_UNUSED void **state) {
     compilers_use_any();
     forge_kernel("Right", "twice", RIGHT_KERNEL);
@@ -368,15 +411,19 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(an_honest_student_gets_what_they_earned, new_class),
         cmocka_unit_test_setup(a_kernel_that_passed_outlasts_its_file, new_class),
+        cmocka_unit_test_setup(kernels_are_kept_with_the_progress_from_any_folder, new_class),
         cmocka_unit_test_setup(nothing_else_is_overwritten, new_class),
+        cmocka_unit_test_setup(an_empty_hand_in_can_be_made_again, new_class),
         cmocka_unit_test_setup(another_language_is_read_in_that_language, new_class),
         cmocka_unit_test_setup(the_cases_are_not_the_students, new_class),
         cmocka_unit_test_setup(host_code_reaches_no_file, new_class),
         cmocka_unit_test_setup(a_careless_class_loses_nothing, new_class),
+        cmocka_unit_test_setup(a_course_with_no_name_is_known_by_any_of_its_lessons, new_class),
         cmocka_unit_test_setup(a_forger_wins_nothing, new_class),
         cmocka_unit_test_setup(a_bad_file_costs_its_own_row, new_class),
         cmocka_unit_test_setup(names_stay_text, new_class),
         cmocka_unit_test_setup(the_commonest_mistakes_come_first, new_class),
+        cmocka_unit_test_setup(the_kernels_that_counted_are_the_ones_compared, new_class),
         cmocka_unit_test_setup(kernels_are_judged_apart, new_class)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

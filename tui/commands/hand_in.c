@@ -34,11 +34,13 @@ static bool is_name(const char *text) {
            g_utf8_strlen(tidy, -1) <= HAND_IN_NAME_LIMIT;
 }
 
+// An empty hand-in may be for the wrong course, and from before the student had a seed.
 static bool supersedes(const HandIn *fresh, const char *path) {
     g_autodecoded HandIn *old =
         g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : hand_in_read(path, NULL);
-    bool covers = old && old->seed == fresh->seed && g_str_equal(old->name, fresh->name) &&
-                  g_strcmp0(old->course, fresh->course) == 0;
+    bool covers = old && g_str_equal(old->name, fresh->name) &&
+                  (old->lessons.count == 0 ||
+                   (old->seed == fresh->seed && g_strcmp0(old->course, fresh->course) == 0));
     for (int i = 0; covers && i < old->lessons.count; i++)
         covers = hand_in_lesson(fresh, old->lessons.items[i].name) != NULL;
     return covers;
@@ -105,8 +107,7 @@ static void print_marks(const Student *student, const Exam *exam) {
             putchar('\n');
             print_lesson(student, exam, i);
         } else {
-            g_string_append_printf(not_begun, "%s%s", not_begun->len ? ", " : "",
-                                   lesson->entry->name);
+            g_string_append(list_next(not_begun), lesson->entry->name);
         }
     }
     putchar('\n');

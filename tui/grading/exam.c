@@ -62,6 +62,7 @@ Exam *exam_new(Course *course, char *const *only, GError **error) {
     g_autoptr(Exam) exam = g_new0(Exam, 1);
     exam->course = strchr(course->identity, '/') ? NULL : course->identity;
     exam->title = course->title;
+    exam->whole = course;
     exam->lessons.items = g_new(ExamLesson, course->count);
     return add_lessons(exam, course, only, error) ? g_steal_pointer(&exam) : NULL;
 }

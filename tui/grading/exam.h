@@ -16,6 +16,7 @@ typedef struct {
 } ExamQuestion;
 
 typedef struct {
+    Course *whole;      // with the lessons that are not graded
     const char *course; // its declared name, COURSE_BUILT_IN, or NULL
     const char *title;
     LIST(ExamLesson) lessons; // only those that ask something

@@ -61,14 +61,13 @@ static const Codec language_codec = {sizeof(char *), .read = read_language, .wri
 static const Codec try_codec =
     OPEN_RECORD(HandedTry, FIELD(HandedTry, answer), FIELD(HandedTry, inputs),
                 FIELD_OF(HandedTry, language, &language_codec), FIELD(HandedTry, time));
-const Codec handed_step_codec = OPEN_RECORD(
+static const Codec step_codec = OPEN_RECORD(
     HandedStep, FIELD(HandedStep, tries, .high = COUNT_LIMIT),
     FIELD(HandedStep, hints, .high = COUNT_LIMIT), FIELD(HandedStep, reveals, .high = COUNT_LIMIT),
     FIELD_POINTER(HandedStep, first, &try_codec), FIELD_POINTER(HandedStep, last, &try_codec),
     FIELD(HandedStep, kernel), FIELD(HandedStep, earlier_kernel), FIELD(HandedStep, once_passed));
-static const Codec lesson_codec =
-    OPEN_RECORD(HandedLesson, FIELD(HandedLesson, edition),
-                FIELD_BY_NAME(HandedLesson, steps, &handed_step_codec));
+static const Codec lesson_codec = OPEN_RECORD(HandedLesson, FIELD(HandedLesson, edition),
+                                              FIELD_BY_NAME(HandedLesson, steps, &step_codec));
 static const Codec hand_in_codec = OPEN_RECORD(
     HandIn, FIELD(HandIn, format, .required = true), FIELD(HandIn, version, .required = true),
     FIELD_OF(HandIn, name, &name_codec, .required = true), FIELD_OF(HandIn, id, &name_codec),

@@ -39,8 +39,6 @@ typedef struct {
     LIST(HandedLesson) lessons;
 } HandIn;
 
-extern const Codec handed_step_codec;
-
 // `hand_in` needs no format or version. Free the text with g_free.
 char *hand_in_text(HandIn hand_in);
 // Free the results with decoded_free.

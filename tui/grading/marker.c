@@ -95,7 +95,7 @@ static const char *changed_inputs(json_t *inputs, const Blank *blank) {
     json_object_foreach (inputs, name, value) {
         g_autofree char *written = json_dumps(value, JSON_ENCODE_ANY);
         if (!json_equal(value, json_object_get(blank->inputs, name)))
-            g_string_append_printf(list, "%s%s = %s", list->len ? ", " : "", name,
+            g_string_append_printf(list_next(list), "%s = %s", name,
                                    json_string_value(value) ?: written);
     }
     return kept(list->str, ANSWER_SHOWN);
@@ -186,8 +186,10 @@ static void mark_kernels(Marker *marker, const Blank *blank, const HandedStep *s
         if (judged.verdict == VERDICT_RIGHT && i > 0)
             judged.reason = _(
                 "The file does not pass as it is now. The last version that passed is what counts.");
-        if (!marked->wrote_kernel || judged.verdict == VERDICT_RIGHT)
+        if (!marked->wrote_kernel || judged.verdict == VERDICT_RIGHT) {
             marked->first = marked->last = judged;
+            marked->by_earlier_kernel = i > 0;
+        }
         marked->wrote_kernel = true;
     }
     if (step->kernel && !marked->wrote_kernel)

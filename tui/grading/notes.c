@@ -4,10 +4,6 @@
 
 enum { MOST_NAMED = 5 };
 
-static void add_to_list(GString *list, const char *item) {
-    g_string_append_printf(list, "%s%s", list->len ? ", " : "", item);
-}
-
 static void note_files(Student *student, const Exam *exam) {
     const HandedFile *latest = student_latest(student);
     if (student->files->len > 1)
@@ -42,7 +38,7 @@ static void note_outcome(Student *student, const Exam *exam, Outcome outcome,
     g_autoptr(GString) names = g_string_new(NULL);
     for (int i = 0; i < exam->questions.count; i++)
         if (student->marks->items[i].outcome == outcome)
-            add_to_list(names, exam->questions.items[i].name);
+            g_string_append(list_next(names), exam->questions.items[i].name);
     if (names->len > 0)
         student_note(student, sentence, names->str);
 }
@@ -100,11 +96,13 @@ static char *answers_of(const Student *student, const Exam *exam, G_GNUC_UNUSED 
 }
 
 static char *kernel_of(const Student *student, const Exam *exam, int question) {
-    if (!student->marks->items[question].wrote_kernel)
+    const Marked *marked = &student->marks->items[question];
+    if (!marked->wrote_kernel)
         return NULL;
     const HandedStep *step = student_step(student, exam, question);
     GString *bare = g_string_new(NULL);
-    for (const char *at = step->kernel ?: step->earlier_kernel; *at; at++)
+    for (const char *at = marked->by_earlier_kernel ? step->earlier_kernel : step->kernel; *at;
+         at++)
         if (!g_ascii_isspace(*at))
             g_string_append_c(bare, *at);
     return g_string_free(bare, false);
@@ -125,9 +123,9 @@ static void note_shared(GPtrArray *students, const Exam *exam, int question, Tra
                 ++count > MOST_NAMED + 1)
                 continue;
             const Student *student = students->pdata[other];
-            add_to_list(others, count > MOST_NAMED ? "…"
-                                : trait == name_of ? student_latest(student)->path
-                                                   : student_name(student));
+            g_string_append(list_next(others), count > MOST_NAMED ? "…"
+                                               : trait == name_of ? student_latest(student)->path
+                                                                  : student_name(student));
         }
         g_autofree char *note = others->len ? g_strdup_printf(sentence, others->str) : NULL;
         if (note && question < 0)

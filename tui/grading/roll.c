@@ -21,20 +21,23 @@ static const char *extension_of(const char *path) {
     return dot && !strchr(dot, '/') ? dot : "";
 }
 
-static bool answers_any(const Student *student, const Exam *exam) {
-    for (int i = 0; i < exam->questions.count; i++)
-        if (student_step(student, exam, i))
-            return true;
+// Any lesson will do, since a student may be behind with those that are being graded.
+static bool answers_any(const HandIn *hand_in, Course *course) {
+    for (int i = 0; i < course->count; i++) {
+        const HandedLesson *lesson = hand_in_lesson(hand_in, course->entries[i].name);
+        for (int k = 0; lesson && k < lesson->steps.count; k++)
+            if (outline_find_step(course_outline(course, i), lesson->steps.items[k].name) >= 0)
+                return true;
+    }
     return false;
 }
 
 // A course with no name can be known only by its questions.
-static bool is_for_course(const Student *student, const Exam *exam) {
-    const HandIn *hand_in = student_latest(student)->hand_in;
+static bool is_for_course(const HandIn *hand_in, const Exam *exam) {
     if (hand_in->course && exam->course)
         return g_str_equal(hand_in->course, exam->course);
     return g_strcmp0(hand_in->course ?: exam->course, COURSE_BUILT_IN) != 0 &&
-           (hand_in->lessons.count == 0 || answers_any(student, exam));
+           (hand_in->lessons.count == 0 || answers_any(hand_in, exam->whole));
 }
 
 static char *why_not_for_course(const HandIn *hand_in, const Exam *exam) {
@@ -54,7 +57,7 @@ static void add_file(Roll *roll, const char *path, bool named) {
     HandIn *hand_in = hand_in_read(path, &error);
     Student *student = student_new(path, hand_in);
     g_autofree char *why = !hand_in ? g_strdup(error->message)
-                           : is_for_course(student, roll->exam)
+                           : is_for_course(hand_in, roll->exam)
                                ? NULL
                                : why_not_for_course(hand_in, roll->exam);
     student->error = why ? hand_in_tidy(why, ERROR_SHOWN) : NULL;

@@ -20,10 +20,10 @@ const Codec outcome_codec = ENUMERATION(Outcome, "right", "right-later", "picked
 static const Codec try_codec =
     RECORD(MarkedTry, NULL, FIELD_OF(MarkedTry, verdict, &answer_verdict_codec),
            FIELD(MarkedTry, answer), FIELD(MarkedTry, reason), FIELD(MarkedTry, inputs));
-static const Codec marked_codec =
-    RECORD(Marked, NULL, FIELD_OF(Marked, outcome, &outcome_codec),
-           FIELD_OF(Marked, first, &try_codec), FIELD_OF(Marked, last, &try_codec),
-           FIELD(Marked, wrote_kernel), FIELD(Marked, tries), FIELD(Marked, hints));
+static const Codec marked_codec = RECORD(
+    Marked, NULL, FIELD_OF(Marked, outcome, &outcome_codec), FIELD_OF(Marked, first, &try_codec),
+    FIELD_OF(Marked, last, &try_codec), FIELD(Marked, wrote_kernel),
+    FIELD(Marked, by_earlier_kernel), FIELD(Marked, tries), FIELD(Marked, hints));
 const Codec marks_codec = LIST_OF(&marked_codec);
 
 static void clear_file(void *data) {

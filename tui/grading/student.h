@@ -39,7 +39,8 @@ typedef struct {
     Outcome outcome;
     MarkedTry first, last;
     bool wrote_kernel;
-    int tries, hints; // as they claim
+    bool by_earlier_kernel; // the mark is not for the file as it is now
+    int tries, hints;       // as they claim
 } Marked;
 
 typedef LIST(Marked) Marks;
