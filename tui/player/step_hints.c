@@ -86,7 +86,7 @@ static void add_page_hints(Player *player) {
     keys_hint(hints, ACTION_QUIT, NULL);
 }
 
-// A key that would be typed into the answer box is shown with the key that leaves the box.
+// A key that would be typed into the answer box is shown after the key that leaves the box.
 static void prefix_typed_keys(Player *player) {
     g_auto(GStrv) words = g_strsplit(player->hints->str, "\t", -1);
     g_string_truncate(player->hints, 0);
@@ -94,11 +94,8 @@ static void prefix_typed_keys(Player *player) {
         g_autofree char *name = g_strndup(word[0], strcspn(word[0], " "));
         Key key;
         if (key_parse(name, &key) && focus_box_takes(player, key) && !keys_mean(key, ACTION_ACCEPT))
-            g_string_append_printf(player->hints, C_("two keys in turn", "%s then %s"),
-                                   keys_key_name(ACTION_LEAVE), word[0]);
-        else
-            g_string_append(player->hints, word[0]);
-        g_string_append_printf(player->hints, "\t%s\t", word[1]);
+            g_string_append_printf(player->hints, "%s ", keys_key_name(ACTION_LEAVE));
+        g_string_append_printf(player->hints, "%s\t%s\t", word[0], word[1]);
     }
 }
 
