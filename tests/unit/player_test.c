@@ -356,9 +356,25 @@ static void notes_are_never_left_over(G_GNUC_UNUSED void **state) {
     picture_wait_for(speaker, "Waiting for");
 }
 
+static void a_title_is_never_read_as_markdown(G_GNUC_UNUSED void **state) {
+    const char *text =
+        "local lab = require 'fplab' return lab.lesson { title = 'Use __shared__ *p', lab.step { title = 'S', text = 'One.' } }";
+    scratch_write("titled/a.lua", text);
+    scratch_write("titled/b.lua", text);
+    g_autoptr(ScreenStack) stack = new_student(scratch_path("titled"));
+    expect(stack, "enter right", "Next: Use __shared__ *p");
+}
+
+static void the_contents_offer_every_key_at_80_columns(G_GNUC_UNUSED void **state) {
+    g_autoptr(ScreenStack) stack = new_student(NULL);
+    expect(stack, "", "p practice  / find  g glossary");
+}
+
 int main(void) {
     g_setenv("XDG_RUNTIME_DIR", scratch_path(""), true); // away from any real lecture's notes
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_contents_offer_every_key_at_80_columns),
+        cmocka_unit_test(a_title_is_never_read_as_markdown),
         cmocka_unit_test(a_number_question_replies_hints_and_reveals),
         cmocka_unit_test(inputs_redraw_the_page_and_reset),
         cmocka_unit_test(another_format_is_two_keys_away),

@@ -2,6 +2,7 @@
 
 #include "kernels/base/language.h"
 #include "tui/course/words.h"
+#include "tui/draw/prose.h"
 
 #include <string.h>
 
@@ -76,10 +77,9 @@ char *endnotes_glossary(Course *course, const char *page_text, int page_lesson) 
             g_string_append_printf(text, "\n# %s\n\n",
                                    all[i].here ? _("On this page")
                                                : _("In the rest of the course"));
-        g_autoptr(GString) term = g_string_new(all[i].term.term);
-        if (!term_is_markdown(term->str))
-            g_string_replace(term, "_", "\\_", 0);
-        g_string_append_printf(text, "- **%s**: %s\n", term->str, all[i].term.meaning);
+        const char *term = all[i].term.term;
+        g_autofree char *shown = term_is_markdown(term) ? g_strdup(term) : prose_literal(term);
+        g_string_append_printf(text, "- **%s**: %s\n", shown, all[i].term.meaning);
     }
     return g_string_free(text, FALSE);
 }

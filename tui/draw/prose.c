@@ -210,3 +210,14 @@ char *prose_plain(const char *markdown) {
     read_prose(&(Prose){.plain = plain}, markdown);
     return g_strchomp(text_safe(plain->str));
 }
+
+char *prose_literal(const char *text) {
+    GString *markdown = g_string_new(NULL);
+    for (const char *at = text; at[strspn(at, " \r\n")]; at++) {
+        if (g_ascii_ispunct(*at) || *at == '\n')
+            g_string_append_c(markdown, '\\');
+        if (*at != '\r')
+            g_string_append_c(markdown, *at);
+    }
+    return g_string_free(markdown, false);
+}

@@ -14,3 +14,6 @@ char *prose_html(const char *markdown);
 // For screen readers: a line for each paragraph, item or table row, fit for a terminal, with no
 // newline at the end. Free with g_free.
 char *prose_plain(const char *markdown);
+
+// Markdown that shows `text` as it is, line for line. Free with g_free.
+char *prose_literal(const char *text);

@@ -2,6 +2,7 @@
 
 #include "kernels/base/language.h"
 #include "tui/draw/output.h"
+#include "tui/draw/prose.h"
 #include "tui/print/print.h"
 #include "tui/visit/actions.h"
 
@@ -9,18 +10,9 @@
 
 enum { PICTURE_WIDTH = 78 };
 
-static void append_literal(GString *markdown, const char *text) {
-    for (const char *at = text; *at; at++) {
-        if (g_ascii_ispunct(*at))
-            g_string_append_c(markdown, '\\');
-        g_string_append_c(markdown, *at);
-    }
-}
-
 void writer_literal(const Writer *writer, const char *text) {
-    g_autoptr(GString) markdown = g_string_new(NULL);
-    append_literal(markdown, text);
-    writer->prose(markdown->str);
+    g_autofree char *markdown = prose_literal(text);
+    writer->prose(markdown);
 }
 
 // With no list to open, the choices have to be said, and the input is set by its name.
@@ -31,7 +23,7 @@ static char *describe_input(const Writer *writer, const Visit *visit, const Step
                                shown);
     g_autoptr(GString) choices = g_string_new(NULL);
     for (int i = 0; i < input->choices.count; i++)
-        g_string_append_printf(choices, "%s%s", i ? ", " : "", input->choices.items[i]);
+        g_string_append(list_next(choices), input->choices.items[i]);
     return g_strdup_printf(_("%s = %s (one of: %s)"), input->name, shown, choices->str);
 }
 

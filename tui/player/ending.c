@@ -76,8 +76,9 @@ static int draw_ending(Player *player, Pane page, const char *topics) {
         g_strdup_printf(_("Press `%s` to practise: %s"), keys_key_name(ACTION_PRACTICE), topics);
     y = draw_part(page, y, *topics ? invitation : "");
     if (has_next(player)) {
-        g_autofree char *next = g_strdup_printf(
-            _("Next: **%s**"), course_outline(player->study->course, player->lesson + 1)->title);
+        g_autofree char *title =
+            prose_literal(course_outline(player->study->course, player->lesson + 1)->title);
+        g_autofree char *next = g_strdup_printf(_("Next: **%s**"), title);
         y = draw_part(page, y, next);
     }
     return draw_part(page, y, sources) - 1;

@@ -2,6 +2,7 @@
 
 #include "kernels/base/language.h"
 #include "tui/course/watch.h"
+#include "tui/draw/prose.h"
 #include "tui/player/reader.h"
 #include "tui/screens/chrome.h"
 
@@ -37,15 +38,17 @@ static char *card_path(void) {
 
 static char *compose(const Visit *visit) {
     GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "# %s\n\n%s\n\n", visit_step(visit)->title,
+    g_autofree char *title = prose_literal(visit_step(visit)->title);
+    g_string_append_printf(text, "# %s\n\n%s\n\n", title,
                            visit_withholds(visit) ? _("*The notes and answers of this assignment need* `--key`.") : visit->page->notes ?: _("*No notes for this step.*"));
     if (visit_question(visit) && *visit_question(visit)->solution && !visit_withholds(visit))
         g_string_append_printf(text, _("**Answer:** %s"), visit_question(visit)->solution);
     g_string_append(text, "\n\n");
     bool last = visit->step + 1 >= visit_step_count(visit);
-    g_string_append_printf(text, _("**Next step:** %s"),
-                           last ? _("the end of the lesson")
-                                : visit->lesson.outline->steps.items[visit->step + 1].title);
+    g_autofree char *next =
+        prose_literal(last ? _("the end of the lesson")
+                           : visit->lesson.outline->steps.items[visit->step + 1].title);
+    g_string_append_printf(text, _("**Next step:** %s"), next);
     g_string_append(text, "\n\n");
     g_string_append_printf(text, _("**On screen:** %s"), visit_text(visit));
     return g_string_free(text, FALSE);

@@ -1,6 +1,7 @@
 #include "tui/practice/wording.h"
 
 #include "kernels/base/language.h"
+#include "tui/draw/prose.h"
 
 char *wording_title(const Round *round) {
     const Turn *turn = round_turn(round);
@@ -36,10 +37,10 @@ char *wording_teacher(const Topic *topic, Course *course) {
 char *wording_topics_of(const Practice *practice, int lesson) {
     g_autoptr(GPtrArray) topics = practice_topics_of(practice, lesson);
     GString *titles = g_string_new(NULL);
-    for (guint i = 0; i < topics->len; i++)
-        g_string_append_printf(titles, "%s**%s**",
-                               i > 0 ? C_("between the items of a list", ", ") : "",
-                               ((const Topic *)topics->pdata[i])->outline->title);
+    for (guint i = 0; i < topics->len; i++) {
+        g_autofree char *title = prose_literal(((const Topic *)topics->pdata[i])->outline->title);
+        g_string_append_printf(list_next(titles), "**%s**", title);
+    }
     return g_string_free(titles, false);
 }
 
@@ -58,13 +59,15 @@ static void add_ladder(GString *text, const Round *round, const Ladder *ladder) 
     int levels = topic_level_count(ladder->topic);
     bool held_back = ladder->level == ladder->top && ladder->top < levels;
     int lesson = topic_lesson_of(ladder->topic, course, ladder->level + held_back);
+    g_autofree char *title = prose_literal(ladder->topic->outline->title);
     g_string_append_printf(g_string_append(text, "\n\n"), _("**%s**: you are at level %d of %d."),
-                           ladder->topic->outline->title, ladder->level, levels);
-    g_autofree char *name = lesson >= 0 ? topic_lesson_name(course, lesson) : NULL;
-    if (name)
-        g_string_append_printf(
-            g_string_append_c(text, '\n'),
-            held_back ? _("The next level comes with %s.") : _("It is taught in %s."), name);
+                           title, ladder->level, levels);
+    if (lesson < 0)
+        return;
+    g_autofree char *name = topic_lesson_name(course, lesson), *shown = prose_literal(name);
+    g_string_append_printf(
+        g_string_append_c(text, '\n'),
+        held_back ? _("The next level comes with %s.") : _("It is taught in %s."), shown);
 }
 
 static int count_slip(const Round *round, const char *slip, int turns) {
@@ -116,9 +119,8 @@ static void add_reviewed(GString *text, const Round *round) {
     for (const Turn *turn = round->turns; turn < round->turns + round->count; turn++) {
         if (turn->mark == MARK_UNSEEN)
             continue;
-        g_autofree char *when = describe_return(turn);
-        g_string_append_printf(text, "\n- %s %s: *%s*", MARK_LOOKS[turn->mark].symbol, turn->title,
-                               when);
+        g_autofree char *title = prose_literal(turn->title), *when = describe_return(turn);
+        g_string_append_printf(text, "\n- %s %s: *%s*", MARK_LOOKS[turn->mark].symbol, title, when);
     }
 }
 
