@@ -190,8 +190,26 @@ static void a_folder_is_a_course(G_GNUC_UNUSED void **state) {
     assert_contains(misplaced.err, "the command comes first");
 }
 
+static void one_page_is_counted_in_the_singular(G_GNUC_UNUSED void **state) {
+    const char *lesson = scratch_write(
+        "single.lua",
+        "local lab = require 'fplab' return lab.lesson { title = 'T', lab.step { title = 'S', text = 'One.' } }");
+    g_auto(Run) run = RUN("check", lesson);
+    assert_contains(run.out, "single: 1 step, 1 page drawn\n");
+}
+
+static void an_error_keeps_its_lines_in_plain_mode(G_GNUC_UNUSED void **state) {
+    const char *lesson = scratch_write(
+        "lines.lua",
+        "local lab = require 'fplab' return lab.lesson { title = 'T', lab.step { title = 'S', text = function() error 'one *\\n\\n- two\\n' end } }");
+    g_auto(Run) run = RUN_WITH_INPUT("", "--plain", lesson);
+    assert_contains(run.out, "one *\n\n- two\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_error_keeps_its_lines_in_plain_mode),
+        cmocka_unit_test(one_page_is_counted_in_the_singular),
         cmocka_unit_test(new_writes_a_working_lesson_once),
         cmocka_unit_test(slips_name_the_line_and_the_cure),
         cmocka_unit_test(check_finds_overflow_and_bad_questions),

@@ -26,9 +26,15 @@ static void show_page(const Grid *page, int rows) {
     print_line(STYLE_RULE, "%s", "────────────────────────────────────────");
 }
 
-static bool show_problems(const char *name, const Visit *visit, const GPtrArray *problems) {
+// `tried` says how many steps or exercises there were.
+static bool show_outcome(const char *name, const Visit *visit, const GPtrArray *problems,
+                         const char *tried, int pages) {
     if (problems->len > 0)
         print_line(STYLE_BAD, _("FAIL  %s"), name);
+    else
+        print_line(STYLE_PLAIN,
+                   PLURAL("ok    %s: %s, %d page drawn", "ok    %s: %s, %d pages drawn", pages),
+                   name, tried, pages);
     show_printed(&visit->lesson);
     for (guint i = 0; i < problems->len; i++)
         print_line(STYLE_PLAIN, "%s", (char *)problems->pdata[i]);
@@ -38,13 +44,9 @@ static bool show_problems(const char *name, const Visit *visit, const GPtrArray 
 static bool check_lesson(const CourseEntry *entry, Worker *worker, AuditPlan plan) {
     g_autoptr(Visit) visit = visit_new(entry->path, worker, NULL);
     g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
-    int pages = audit_lesson(visit, plan, problems);
-    if (problems->len == 0)
-        print_line(STYLE_PLAIN,
-                   PLURAL("ok    %s: %d step, %d pages drawn", "ok    %s: %d steps, %d pages drawn",
-                          visit_step_count(visit)),
-                   entry->name, visit_step_count(visit), pages);
-    return show_problems(entry->name, visit, problems);
+    int pages = audit_lesson(visit, plan, problems), steps = visit_step_count(visit);
+    g_autofree char *tried = g_strdup_printf(PLURAL("%d step", "%d steps", steps), steps);
+    return show_outcome(entry->name, visit, problems, tried, pages);
 }
 
 static bool check_topic(const char *path, Worker *worker, AuditPlan plan) {
@@ -52,12 +54,9 @@ static bool check_topic(const char *path, Worker *worker, AuditPlan plan) {
     g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
     int exercises = visit->lesson.outline->levels.count * plan.seeds;
     int pages = audit_topic(visit, plan, problems);
-    if (problems->len == 0)
-        print_line(STYLE_PLAIN,
-                   PLURAL("ok    %s: %d exercise, %d pages drawn",
-                          "ok    %s: %d exercises, %d pages drawn", exercises),
-                   visit->lesson.file, exercises, pages);
-    return show_problems(visit->lesson.file, visit, problems);
+    g_autofree char *tried =
+        g_strdup_printf(PLURAL("%d exercise", "%d exercises", exercises), exercises);
+    return show_outcome(visit->lesson.file, visit, problems, tried, pages);
 }
 
 static Status check_target(const char *target, Worker *worker, AuditPlan plan, bool translated) {
