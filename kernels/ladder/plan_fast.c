@@ -45,10 +45,12 @@ static int log2_of_lanes(int n, int values_a_lane) {
 
 static void by_lanes(PlanRequest request) {
     request.module = "softmax/fast_lanes";
-    int shift = log2_of_lanes(request.n, 4), each = is_light(&request) ? 1 : 2;
+    int shift = log2_of_lanes(request.n, 4), each = is_within(&request, 12288) ? 1 : 2;
+    bool middling = request.n % 4 == 0 && each == 1 && !is_within(&request, 2048);
+    int threads = middling ? 2 * SMALL_BLOCK : SMALL_BLOCK; // fewer blocks start sooner
     const char *entry = request.n % 4 ? "by_lanes_odd" : each == 1 ? "by_lanes_1" : "by_lanes_2";
-    int blocks = plan_cover(request.rows, each * SMALL_BLOCK >> shift);
-    PlanLaunch *launch = plan_launch(&request, entry, blocks, SMALL_BLOCK, "xyrn");
+    int blocks = plan_cover(request.rows, each * threads >> shift);
+    PlanLaunch *launch = plan_launch(&request, entry, blocks, threads, "xyrn");
     plan_pass(launch, shift);
     if (each == 2)
         plan_pass(launch, ahead(&request));
@@ -77,7 +79,8 @@ static void by_warp(PlanRequest request) {
 static void short_rows(PlanRequest request) {
     bool odd = request.n % 4 != 0;
     bool few = request.rows <= WARP * request.device->multiprocessors;
-    if ((request.n > 16 && few) || (request.n > 64 && odd && is_within(&request, 16384)))
+    bool wide = request.n > (request.rows <= SMALL_BLOCK / WARP ? 8 : 16);
+    if ((wide && few) || (request.n > 64 && odd && is_within(&request, 16384)))
         by_warp(request);
     else if (!odd || is_light(&request))
         by_lanes(request);
@@ -212,7 +215,7 @@ static bool long_rows(PlanRequest request) {
 }
 
 static bool one_block_is_best(const PlanRequest *request) {
-    return request->n <= 4096 || request->rows >= request->device->multiprocessors;
+    return request->n <= 4096 || request->rows > request->device->multiprocessors * 3 / 4;
 }
 
 // A cluster meets sooner than a grid, but it cannot spread a few long rows over the whole chip.
