@@ -49,12 +49,12 @@ static void each_method_is_right_on_turing_and_ada(void **state) {
         int multiprocessors, rows, n;
     } cases[] = {
         {"by_lanes_1", 1, 37, 20},  {"by_lanes_2", 1, 1101, 12}, {"by_lanes_odd", 1, 99, 37},
-        {"by_tile", 1, 8201, 1},    {"by_tile", 1, 2801, 3},    {"by_tile", 1, 1401, 6},
-        {"by_tile", 1, 601, 15},    {"by_tile", 1, 501, 17},    {"by_tile", 1, 141, 62},
-        {"by_tile", 1, 131, 127},   {"by_warp_1", 1, 11, 131},  {"by_warp_2", 1, 11, 259},
-        {"by_warp_4", 1, 11, 515},  {"by_block_2", 1, 9, 517},  {"by_block_8", 1, 3, 6151},
-        {"by_grid_2", 3, 1, 16387}, {"by_grid_4", 3, 2, 16387}, {"by_grid_5", 1, 1, 16389},
-        {"by_grid_8", 2, 3, 16385}, {"by_chip", 1, 3, 16389},   {"read_again", 1, 2, 58003},
+        {"by_tile", 1, 8201, 1},    {"by_tile", 1, 2801, 3},     {"by_tile", 1, 1401, 6},
+        {"by_tile", 1, 601, 15},    {"by_tile", 1, 501, 17},     {"by_tile", 1, 141, 62},
+        {"by_tile", 1, 131, 127},   {"by_warp_1", 1, 11, 131},   {"by_warp_2", 1, 11, 259},
+        {"by_warp_4", 1, 11, 515},  {"by_block_2", 1, 9, 517},   {"by_block_8", 1, 3, 6151},
+        {"by_grid_2", 3, 1, 16387}, {"by_grid_4", 3, 2, 16387},  {"by_grid_5", 1, 1, 16389},
+        {"by_grid_8", 2, 3, 16385}, {"by_chip", 1, 3, 16389},    {"read_again", 1, 2, 58003},
         {"by_lanes_1", 1, 701, 12},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
