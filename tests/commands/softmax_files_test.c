@@ -92,7 +92,7 @@ static const Case cases[] = {
     {"wrong_partial_warp", FAILS, "the block has no such thread", .options = "-n 17"},
     {"wrong_race_behind_many_flags", FAILS, "writes total", .options = "-n 2500"},
     {"wrong_race_between_rows", NO_VERDICT, .says = "when a block takes several"},
-    {"wrong_race_between_rows", FAILS, "part[", .options = "--rows 4 --grid 2"},
+    {"wrong_race_between_rows", FAILS, "nothing decides", .options = "--rows 4 --grid 2"},
     {"wrong_race_check_gives_up", FAILS, "writes s[", .options = "-n 10000"},
     {"wrong_race_with_bad_hint", FAILS, "part[", .usual = true, .lacks = "--block"},
     {"wrong_shared_alignment", FAILS, .says = "__align__(16)"},
