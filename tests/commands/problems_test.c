@@ -76,7 +76,9 @@ static bool passes(Worker *worker, const char *course, const char *problem, cons
 
 // A copy of the course that also has RANDOM_PROBLEM.
 static const char *with_random_cases(const char *course, const char *name) {
-    const char *copy = scratch_path(name);
+    // Two courses may each have a problem of this name.
+    g_autofree char *last = g_path_get_basename(course), *both = g_strconcat(last, "-", name, NULL);
+    const char *copy = scratch_path(both);
     g_auto(Run) run =
         run_shell("cp -r '%s' '%s' && cp -r '%s/problems/%s' '%s/problems/" RANDOM_PROBLEM "' && "
                   "sed 's/NAME/%s/' tests/fixtures/random_cases.lua >'%s/problems/" RANDOM_PROBLEM
