@@ -68,7 +68,7 @@ static const Lack lacks[] = {
     {"cuda_\\w+\\.h|cooperative_groups/",
      NO_NAME("cuda[A-Z]|__[a-z]") "|in namespace 'cooperative_groups'", true,
      N_("fplab's own CUDA headers do not have that. If its spelling is right, it needs nvcc.")},
-    {NULL, "fatal error: .*(file not found|No such file or directory)", false,
+    {NULL, "fatal error: .*\\.(h|cuh|hpp)\\b.*(file not found|No such file or directory)", false,
      N_("If that header is in another folder, give the folder with -I.")},
 };
 

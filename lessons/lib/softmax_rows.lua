@@ -30,12 +30,13 @@ function softmax_rows.problem(title, statement, goals)
       { rows = 1, n = 3, x = { 2, 1, 0 } },
       cases.lengths("n", 5000, { x = fill.uniform(-2, 2) }),
       cases.softmax { n = cases.odd(531, 599), rows = 1 },
-      cases.late_peak { n = cases.odd(4099, 4999) },
+      cases.late_peak { rows = 1, n = 20000 },
       cases.rows_apart { n = 40 },
       { tr "many short rows", rows = 260, n = 3 },
       { tr "more values than shared memory holds", n = 16384, measured = true },
     },
     goals = goals,
+    hint = cases.softmax_hint,
   }
 end
 

@@ -64,7 +64,7 @@ return lab.lesson {
   lab.step {
     name = "row-softmax",
     title = tr "Problem: a block for each row",
-    text = tr "This is the rung `tree` of the ladder, and now the code is yours.",
+    text = tr "You have seen the kernel `tree` do this, and now the code is yours.",
     ask = lab.ask.kernel {
       problem = "row-softmax",
       hints = {

@@ -247,6 +247,7 @@ end
 ---@field starter fplab.ProblemFile
 ---@field solution? fplab.ProblemFile
 ---@field goals { name: string, text: string }[]
+---@field warning? string for its author
 
 ---What a problem asks: one of the lesson's course, or else a built-in one.
 ---@param problem string

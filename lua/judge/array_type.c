@@ -184,7 +184,10 @@ static int compare(lua_State *lua) {
     } else {
         comparison = compare_array(actual, row_length, ask_function, lua);
     }
-    return convert_push_new(lua, comparison_json(&comparison));
+    json_t *json = comparison_json(&comparison);
+    if (softmax)
+        json_object_set_new(json, "softmax_length", json_integer((json_int_t)softmax->n));
+    return convert_push_new(lua, json);
 }
 
 static void define(lua_State *lua, const char *name, const luaL_Reg *operators) {

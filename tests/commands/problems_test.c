@@ -281,6 +281,28 @@ static void a_first_case_may_use_the_whole_budget(void **state) {
     assert_int_equal(run.status, 1);
 }
 
+static void a_problem_s_cases_are_random_and_reach_their_limit(void **state) {
+    (void)state;
+    compilers_use_any();
+    scratch_write("limits/problems/copy/starter.cu",
+                  "__global__ void copy(const float *x, float *y, int n) {\n"
+                  "  for (int i = 0; i < min(n, 2999); i++) y[i] = x[i];\n}\n");
+    static const char *const cases[][2] = {{"{ n = 2, x = { 1, 3 } }", "Warning: no case"},
+                                           {"lab.cases.lengths('n', 3000)", "y[2999] was never"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *problem = g_strdup_printf(
+            "local lab = require 'fplab' return lab.problem { title = '', statement = '', "
+            "signature = '__global__ void copy(const float *x, float *y, int n)', launch = {}, "
+            "shapes = { x = 'n', y = 'n' }, tolerance = 0, solution = 'starter.cu', cases = { %s }, "
+            "reference = function(v) return { y = function(i) return v.x[i] end } end }",
+            cases[i][0]);
+        g_auto(Run) run =
+            RUN("judge", "--check", scratch_write("limits/problems/copy/problem.lua", problem));
+        assert_contains(run.out, cases[i][1]);
+        assert_lacks(run.out, cases[1 - i][1]);
+    }
+}
+
 #define MASKS "masks", "repair-a-kernel"
 
 static void candidates_are_offered_when_asked_for_or_needed(void **state) {
@@ -365,6 +387,7 @@ int main(void) {
         cmocka_unit_test(a_mistake_in_a_problem_names_its_line),
         cmocka_unit_test(what_a_problem_prints_is_shown),
         cmocka_unit_test(a_first_case_may_use_the_whole_budget),
+        cmocka_unit_test(a_problem_s_cases_are_random_and_reach_their_limit),
         cmocka_unit_test(candidates_are_offered_when_asked_for_or_needed),
         cmocka_unit_test(an_old_copy_is_judged_and_recorded_as_the_student_s_own),
         cmocka_unit_test(each_save_is_judged_and_one_key_shows_the_fault),

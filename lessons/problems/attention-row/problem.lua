@@ -121,6 +121,15 @@ return lab.problem {
     end),
     { tr "a round length", n = 256, measured = true },
   },
+  hint = function(failure)
+    local found = failure.comparisons.out
+    return found
+        and found.wrong > WIDTH // 2
+        and found.unwritten + found.not_finite == 0
+        and found.first_wrong[1].index > 0
+        and tr "out[0] is right, and most of the rest are not. Every lane needs the whole score, and __shfl_down_sync gives it only to lane 0."
+      or nil
+  end,
   goals = {
     lab.goals.parallel(),
     lab.goals.reads {

@@ -48,7 +48,15 @@ return lab.problem {
       most = 0,
       hint = tr "Atomics on one place take turns. Add in a tree.",
     }),
-    lab.goals.divergence { most = 0.2 },
+    -- A count, and not a share, so that a kernel loses nothing by having few other instructions.
+    lab.goals.divergence {
+      label = tr "Idle lanes, added up over all instructions",
+      percent = false,
+      most = 4000,
+      measure = function(run)
+        return 32 * run.counts.instructions - run.counts.thread_instructions
+      end,
+    },
     lab.goals.bank_conflicts(),
   },
 }

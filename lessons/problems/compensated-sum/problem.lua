@@ -52,7 +52,7 @@ return lab.problem {
     cases.lengths("n", 5000),
     cases.values({ "x" }, { n = cases.odd(301, 499) }),
     { tr "many short rows", rows = 70, n = 5 },
-    { tr "0.1 again and again", rows = 1, n = cases.odd(90001, 99999), x = 0.1 },
+    { tr "0.1 again and again", rows = 1, n = 100000, x = 0.1 },
     {
       tr "tiny values after large ones",
       rows = 1,

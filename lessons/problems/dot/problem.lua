@@ -34,7 +34,7 @@ return lab.problem {
     cases.values({ "a", "b" }, { n = cases.odd(301, 499) }),
     {
       tr "a long array",
-      n = cases.odd(270001, 271999),
+      n = 1000000,
       a = fill.exact(),
       b = { 1, -1, -1 },
       tolerance = 0,

@@ -1,3 +1,4 @@
+local coverage = require "lib.coverage"
 local lab = require "fplab"
 local tr, cases = lab.translate, lab.cases
 
@@ -9,7 +10,7 @@ return lab.problem {
     rounded down. So the pixel [255, 0, 0] becomes 76.
 
     Both pictures are on the device, stored row after row. Each side is
-    from 1 to 1,100 pixels. `grey` starts with no values.]],
+    from 1 to 1,100 pixels, and each limit is tried alone. `grey` starts with no values.]],
   signature = "void solve(const unsigned char *rgb, unsigned char *grey, int rows, int columns)",
   shapes = { rgb = { "rows", "columns", 3 }, grey = { "rows", "columns" } },
 
@@ -27,10 +28,11 @@ return lab.problem {
     { rows = 1, columns = 2, rgb = { 255, 0, 0, 10, 200, 30 } },
     { tr "a white picture", rows = 2, columns = 3, rgb = 255 },
     { tr "a black picture", rows = 3, columns = 2, rgb = 0 },
-    cases.shapes({ "rows", "columns" }, 120),
+    cases.shapes({ "rows", "columns" }, 120, nil, 1100),
     { tr "a picture of whole blocks", rows = 64, columns = 128, measured = true },
     { tr "a million pixels", rows = 1024, columns = 1024, timed = true },
   },
+  hint = coverage("grey", "rows", "columns"),
   goals = {
     lab.goals.parallel(),
     -- Three loads of one byte each touch the same sectors three times, so 10 is usual.

@@ -32,6 +32,7 @@ return lab.problem {
     cases.lengths("n", 5000),
     { tr "bytes that are all the same", n = 70000, x = 255 },
     { tr "a long array", n = 200000, measured = true },
+    { tr "a million bytes", n = 1000000 },
     { tr "a million bytes", n = 1000000, timed = true },
   },
   goals = {
@@ -43,7 +44,7 @@ return lab.problem {
       measure = function(run, v)
         return run.work.stored / COUNT_BYTES / v.n
       end,
-      hint = tr "Let each block count many bytes in shared memory, and add its counts to the global ones once.",
+      hint = tr "Count in shared memory, and add each block's counts to the global ones once. A block must count far more than 256 bytes, so launch few blocks.",
     },
   },
 }

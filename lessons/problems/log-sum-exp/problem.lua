@@ -77,7 +77,7 @@ return lab.problem {
     { tr "scores near -110, where exp underflows", x = fill.uniform(-115, -105), hint = LOW_START },
     { tr "scores of -3e38", x = -3e38, hint = LOW_START, unless = { x = 3e38 } },
     cases.peaks("x", 1000, { rows = 1 }, "n"),
-    cases.late_peak { n = cases.odd(4099, 4999) },
+    cases.late_peak { rows = 1, n = 20000 },
     -- A power of two stays exact in a kernel that scales it for exp2f.
     { tr "values beyond the range of an int", n = 5, x = -2 ^ 40 },
     cases.rows_apart { n = 40 },

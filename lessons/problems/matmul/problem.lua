@@ -1,3 +1,4 @@
+local coverage = require "lib.coverage"
 local lab = require "fplab"
 local products = require "lib.products"
 local sum_limits = require "lib.sum_limits"
@@ -30,7 +31,8 @@ return lab.problem {
 
     `a` is `m` × `k`, `b` is `k` × `n`, and `c` is `m` × `n`. They are on the
     device, stored row after row, and `c` starts with no values. Each size
-    is from 1 to 2,048, and is 64 for the goals. Add in float or better.]],
+    is from 1 to 2,048, and each limit is tried alone. The goals use 64.
+    Add in float or better.]],
   signature = "void solve(const float *a, const float *b, float *c, int m, int k, int n)",
   shapes = { a = { "m", "k" }, b = { "k", "n" }, c = { "m", "n" } },
 
@@ -42,12 +44,13 @@ return lab.problem {
 
   cases = {
     { m = 2, k = 3, n = 2, a = { 1, 2, 3, 4, 5, -6 }, b = { 0.5, 1, 2, 0.25, -1, 3 } },
-    cases.shapes({ "m", "k", "n" }, 90, EXACT),
+    cases.shapes({ "m", "k", "n" }, 90, EXACT, 2048),
     { tr "fractions of both signs", m = 21, k = cases.odd(101, 199), n = 35 },
     cases.values({ "a", "b" }, { m = 7, k = 45, n = 18 }),
     { tr "matrices of whole tiles", m = 64, k = 64, n = 64, measured = true },
     { tr "larger matrices", m = 256, k = 256, n = 256, timed = true },
   },
+  hint = coverage("c", "m", "n"),
   goals = {
     lab.goals.parallel(),
     lab.goals.reads {

@@ -12,7 +12,7 @@ return lab.problem {
     x = 1, 0.5, -1, that gives y = -1, 0.5.
 
     `a` has `rows` × `columns` floats, stored row after row.
-    Each size is from 1 to 4,096. The pointers are to the device's
+    Each size is from 1 to 4,096, and each limit is tried alone. The pointers are to the device's
     memory, and you make the launches. `y` starts with no values.
     You may add in any order, in float or better.]],
   signature = "void solve(const float *a, const float *x, float *y, int rows, int columns)",
@@ -30,15 +30,12 @@ return lab.problem {
 
   cases = {
     { rows = 2, columns = 3, a = { 1, 2, 3, 4, 5, 6 }, x = { 1, 0.5, -1 } },
-    cases.shapes({ "rows", "columns" }, 150, { a = fill.exact(), x = fill.exact(), tolerance = 0 }),
-    {
-      tr "the longest rows",
-      rows = 2,
-      columns = 4096,
-      a = fill.exact(),
-      x = fill.exact(),
-      tolerance = 0,
-    },
+    cases.shapes(
+      { "rows", "columns" },
+      150,
+      { a = fill.exact(), x = fill.exact(), tolerance = 0 },
+      4096
+    ),
     { tr "fractions of both signs", rows = 21, columns = cases.odd(101, 199) },
     cases.values({ "a", "x" }, { rows = 7, columns = 45 }),
     { tr "rows of a round length", rows = 64, columns = 512, measured = true },

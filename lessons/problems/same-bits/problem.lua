@@ -54,7 +54,7 @@ return lab.problem {
     { tr "fractions of both signs", n = cases.odd(301, 399) },
     { tr "two huge values that cancel", n = cases.odd(17001, 19999), x = HUGE_PAIR },
     { tr "two huge values that cancel", n = cases.odd(28001, 29899), x = HUGE_PAIR },
-    exact(tr "a long array", cases.odd(270001, 279999)),
+    exact(tr "a long array", 1000000),
     { tr "a million values", n = 1000000, timed = true },
   },
   goals = {

@@ -46,6 +46,7 @@ return lab.problem {
     { blocks = 3, threads = 1024 },
     { blocks = 300, threads = cases.odd(33, 63) },
     cases.values({ "x" }, { blocks = 3, threads = 64 }),
+    { blocks = 300, threads = 1024 },
     { blocks = 8, threads = 256, measured = true },
   },
   goals = { lab.goals.parallel() },

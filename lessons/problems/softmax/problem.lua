@@ -26,7 +26,7 @@ return lab.problem {
     cases.late_peak { n = cases.odd(4099, 4999) },
     {
       tr "a long array",
-      n = cases.odd(270001, 271999),
+      n = 1000000,
       x = fill.edited(fill.uniform(-2, 2), function(x)
         -- A maximum of only the first 256 blocks of 256 must overflow.
         for i = 0, 256 * 256 - 1 do

@@ -26,7 +26,7 @@ return lab.problem {
 
   cases = {
     { n = 5, x = { 1.5, -2, 4, 0.25, 8 } },
-    cases.lengths("n", 300000, { x = fill.exact(), tolerance = 0 }),
+    cases.lengths("n", 1000000, { x = fill.exact(), tolerance = 0 }),
     { tr "fractions of both signs", n = cases.odd(3001, 3999) },
     cases.values({ "x" }, { n = cases.odd(1501, 2999) }),
     { tr "a million values", n = 1000000, timed = true },

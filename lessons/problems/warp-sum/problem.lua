@@ -11,7 +11,7 @@ return lab.problem {
     The rows [1, 2, 3] and [4, 5, 0.5] give 6 and 9.5.
 
     `x` has `rows` × `n` floats, stored row after row. Each size is from 1
-    to 1,100. The judge launches at least one warp for each row, in blocks
+    to 1,100, and each limit is tried alone. The judge launches at least one warp for each row, in blocks
     of 128 threads. Add in float or better, with no shared memory or atomics.]],
   signature = "__global__ void row_sums(const float *x, float *sums, int rows, int n)",
   shapes = { x = { "rows", "n" }, sums = "rows" },
@@ -31,7 +31,7 @@ return lab.problem {
 
   cases = {
     { rows = 2, n = 3, x = { 1, 2, 3, 4, 5, 0.5 } },
-    cases.shapes({ "rows", "n" }, 150, { x = fill.exact(), tolerance = 0 }),
+    cases.shapes({ "rows", "n" }, 150, { x = fill.exact(), tolerance = 0 }, 1100),
     cases.values({ "x" }, { rows = 6, n = 100 }),
     { tr "a few long rows", rows = WARPS, n = 1024, measured = true },
   },

@@ -30,6 +30,8 @@ local tr = require("fplab.language").translate
 ---@field rough? fplab.CaseOutcome the first that was not accurate
 ---@field worst? fplab.ComparedElement
 ---@field known_good? boolean it is one of the course's kernels, whose tests check it for races
+---@field wasteful? fplab.CaseOutcome it read its input so often that larger cases were not run
+---@field affords? fun(case: fplab.Case): boolean false leaves a case out
 ---@field undecided? string why there can be no pass
 ---@field unchecked? string why races were not looked for
 local Hearing = {}
@@ -227,7 +229,8 @@ function Hearing:hear_all(cases, more, each)
       tr("judging case {number} of {count}", { number = number, count = #cases })
     )
     local on_gpu = more and more.device and more.device ~= "sim"
-    if not (on_gpu and case.sweep or not on_gpu and case.timed) then
+    local suits = not (on_gpu and case.sweep or not on_gpu and case.timed)
+    if suits and (not self.affords or self.affords(case)) then
       local outcome = self:hear(case, number, more)
       if each and each(outcome) then
         return

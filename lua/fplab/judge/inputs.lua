@@ -151,4 +151,28 @@ function inputs.make(problem, case, seed)
   return made
 end
 
+---@param made fplab.CaseInputs
+---@return string
+local function digest_of(made)
+  return made.title
+    .. table.concat(everyday.map(made.arrays, function(array)
+      return array.input and array.input:digest() or ""
+    end))
+end
+
+---@param problem fplab.Problem
+---@return boolean whether the seed changes some case that the simulator runs
+function inputs.vary(problem)
+  for _, case in ipairs(problem.cases) do
+    for seed = 2, case.timed and 0 or 4 do
+      if
+        digest_of(inputs.make(problem, case, seed)) ~= digest_of(inputs.make(problem, case, 1))
+      then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 return inputs

@@ -70,7 +70,7 @@ local function difference_in_any_order(actual, expected)
   local values = { missing = quoted(missing), extra = quoted(extra) }
   local reason = missing
       and extra
-      and tr("It did not print {missing}. It printed {extra}, which is not due.", values)
+      and tr("It did not print {missing}. It printed {extra} instead.", values)
     or missing and tr("It did not print {missing}.", values)
     or extra and tr("It printed {extra} more often than is due.", values)
   return reason and { reason = reason } or nil

@@ -13,6 +13,9 @@ local tr, translate_as, plural = language.translate, language.translate_as, lang
 
 local results = {}
 
+-- A status above this says only which signal ended the program.
+local SIGNALLED = 128
+
 ---One line of "expected against actual".
 ---@class fplab.Example
 ---@field place string
@@ -62,6 +65,16 @@ local function reason_for(array, found)
     -- Without a context, these would share the translation of the plural sentences below.
     return first.unwritten and translate_as("the only value", "{place} was never written.", values)
       or translate_as("the only value", "{place} is {actual}, and should be {expected}.", values)
+  elseif
+    found.unwritten == found.wrong
+    and found.wrong > 1
+    and signature.bytes(array.type) == 1
+  then
+    -- A byte's poison is also a value that may be due, and then it does not count as wrong.
+    return tr(
+      "At least {wrong:,} of the {compared:,} values in {name} were never written. The first is {place}.",
+      values
+    )
   elseif found.unwritten == found.wrong then
     return plural(
       found.wrong,
@@ -116,6 +129,37 @@ local function inaccurate_value(array, element)
       values
     ),
   }
+end
+
+local ROUNDOFF, SCALING_ROUNDINGS = { f32 = 2 ^ -24, f64 = 2 ^ -53 }, 512
+
+---Each output of a softmax may have the error of scaling a large input. That error is in the sum too,
+---so the row must still add up to 1. A narrower type's own rounding would hide the difference.
+---@param array fplab.CaseArray
+---@param n? integer the length of a row, if it is a softmax
+---@return fplab.Difference?
+local function uneven_row(array, n)
+  local unit = ROUNDOFF[array.type]
+  if not (n and unit) then
+    return nil
+  end
+  local allowed = (2 * native.softmax_accuracy(n) / ROUNDOFF.f32 + SCALING_ROUNDINGS) * unit
+  for first = 0, #array.array - n, n do
+    local error = math.abs(array.array:sum(first, n) - 1)
+    if error > allowed then
+      return {
+        reason = tr(
+          "The row from {place} on must add up to 1. It is off by {error}, and {allowed} is allowed.",
+          {
+            place = place_of(array, first),
+            error = results.error_text(error),
+            allowed = results.error_text(allowed),
+          }
+        ),
+        hint = tr "Divide each term by the sum. If you add the sum's logarithm to a large maximum instead, its digits are lost.",
+      }
+    end
+  end
 end
 
 ---@param share number
@@ -178,6 +222,8 @@ local function compare_array(found, array, expected, tolerance, accuracy)
     found.wrong = found.wrong or wrong_values(array, comparison)
   elseif comparison.inaccurate > 0 then
     found.inaccurate = found.inaccurate or inaccurate_value(array, comparison.tightest)
+  else
+    found.inaccurate = found.inaccurate or uneven_row(array, comparison.softmax_length)
   end
   found.worst = results.worse(found.worst, comparison.worst)
 end
@@ -213,7 +259,9 @@ local function wrong_conduct(problem, run, made, status)
     end
   end
   local values = { status = run.status, wanted = status or 0 }
-  if problem.declared.kind == "main" and run.status ~= values.wanted then
+  if (run.status or 0) > SIGNALLED and run.findings[1] then
+    return { reason = tr "The host code did not reach its end." }
+  elseif problem.declared.kind == "main" and run.status ~= values.wanted then
     return { reason = tr("The program's exit status is {status}, and should be {wanted}.", values) }
   elseif run.called and run.status then
     return {

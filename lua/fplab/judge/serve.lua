@@ -3,6 +3,7 @@ local environment = require "fplab.environment"
 local everyday = require "fplab.everyday"
 local guard = require "fplab.guard"
 local host = require "fplab.native"
+local inputs = require "fplab.judge.inputs"
 local native = require "fplab.native.judge"
 local native_text = require "fplab.native.text"
 local schema = require "fplab.schema"
@@ -52,6 +53,21 @@ local function file_of(problem, file)
   return { path = file.path, source = file.source, runs = runs }
 end
 
+---A mistake in a case is left for the judging to report.
+---@param problem fplab.Problem
+---@param name string
+---@return string?
+local function warning_of(problem, name)
+  local fine, varies = pcall(inputs.vary, problem)
+  return fine
+      and not varies
+      and tr(
+        "Warning: no case of the problem {name} has random sizes or values, so a solution can pass by writing the expected results. Add one, such as lab.cases.lengths.",
+        { name = name }
+      )
+    or nil
+end
+
 ---@param name string
 ---@return table
 local function describe(name)
@@ -65,6 +81,7 @@ local function describe(name)
     title = problem.title,
     statement = statement,
     signature = problem.signature,
+    warning = warning_of(problem, name),
     first_text = heading_of(problem, statement) .. "\n" .. code,
     starter = file_of(problem, starter),
     solution = shipped and file_of(problem, solution) or nil,
@@ -127,7 +144,9 @@ end
 ---@param request table
 ---@return table
 jobs["check-problem"] = function(request)
-  return { files = variants.check(load_problem(request.problem), request), printed = said }
+  local problem = load_problem(request.problem)
+  said[#said + 1] = warning_of(problem, request.problem)
+  return { files = variants.check(problem, request), printed = said }
 end
 
 ---@param request table

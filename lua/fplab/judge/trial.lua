@@ -1,6 +1,7 @@
 -- Judges a submission on a problem. The simulator hears every case. Where there is a GPU, a solution
 -- that passed then runs on it too.
 local Hearing = require "fplab.judge.hearing"
+local Spending = require "fplab.judge.spending"
 local callers = require "fplab.judge.caller"
 local cases = require "fplab.problem.cases"
 local everyday = require "fplab.everyday"
@@ -13,10 +14,6 @@ local verdicts = require "fplab.judge.verdict"
 
 local trial = {}
 
--- About five seconds of simulation, so that grading a class has a bound.
-local TOTAL_BUDGET = 120000000
--- Reading the input this often over is why a solution is slow, and not a loop that never ends.
-local REPEATED_READS = 64
 local SMALL_CASE = 30000
 local OTHER_SCHEDULES = { { seed = 101 }, { seed = 202 }, { seed = 303, schedule = "lockstep" } }
 
@@ -60,47 +57,45 @@ end
 ---A budget that ran out says nothing against a solution that was right, and is only slow.
 ---@param hearing fplab.Hearing
 ---@param outcome fplab.CaseOutcome
-local function set_aside_as_slow(hearing, outcome)
+---@param oversized boolean
+local function set_aside_as_slow(hearing, outcome, oversized)
   hearing.failed, hearing.heard = nil, hearing.heard - 1
   if hearing.findings[#hearing.findings].kind == "budget" then
     table.remove(hearing.findings)
   end
   hearing.faulty = hearing.findings[1] and hearing.faulty
-  hearing.undecided =
-    tr("It does too much work to be judged with {case}.", { case = outcome.title })
+  hearing.undecided = oversized
+      and tr "It launches too many threads for the simulator. Launch fewer blocks when the input is small."
+    or tr("It does too much work to be judged with {case}.", { case = outcome.title })
 end
 
 ---@param hearing fplab.Hearing
 ---@return fplab.CaseOutcome usual
 ---@return fplab.CaseOutcome[] measured
 local function hear_on_simulator(hearing)
-  local measured, left = {}, TOTAL_BUDGET
-  ---@type fplab.CaseOutcome, fplab.CaseOutcome
-  local largest, small
+  local measured, spending, slow = {}, Spending.new(), false
+  ---@type fplab.CaseOutcome
+  local small
   local repeat_case, usual_budget = repeater(hearing), hearing.budget_for
-  local function is_wasteful()
-    return largest and largest.run.work.loaded > REPEATED_READS * math.max(largest.input_bytes, 1)
-  end
   function hearing.budget_for(made)
-    local foreseen = is_wasteful()
-        and largest.run.counts.instructions * made.count // largest.count
-      or 0
-    local budget = math.min(usual_budget(made), left)
-    return foreseen > budget and 1 or math.max(budget, 1)
+    return spending:budget(made, usual_budget(made))
+  end
+  function hearing.affords(case)
+    return spending:affords(case)
   end
   hearing:hear_all(hearing.problem.cases, nil, function(outcome)
-    local last = outcome.run.findings[#outcome.run.findings]
-    left = left - outcome.run.counts.instructions
-    if last and last.kind == "budget" and largest and (is_wasteful() or left <= 0) then
-      set_aside_as_slow(hearing, outcome)
+    spending:note(outcome)
+    slow = spending:is_only_slow(outcome)
+    if slow then
+      hearing.wasteful = spending:is_wasteful() and spending.largest or nil
+      set_aside_as_slow(hearing, outcome, spending.oversized and not hearing.wasteful)
       return true
     end
     measured[#measured + 1] = outcome.case.measured and outcome or nil
-    largest = (not largest or outcome.count > largest.count) and outcome or largest
-    small = outcome.count < SMALL_CASE and outcome == largest and outcome or small
+    small = outcome.count < SMALL_CASE and outcome == spending.largest and outcome or small
     repeat_case(outcome)
   end)
-  hearing.budget_for = usual_budget
+  hearing.budget_for, hearing.affords = usual_budget, nil
   if
     small
     and hearing.problem.declared.kind ~= "main"
@@ -108,7 +103,8 @@ local function hear_on_simulator(hearing)
   then
     hearing:hear(shape.merged(small.case, cases.second_call()), small.seed)
   end
-  return measured[#measured] or largest, measured[1] and measured or { largest }
+  return measured[#measured] or spending.largest,
+    (measured[1] or slow) and measured or { spending.largest }
 end
 
 ---@param hearing fplab.Hearing

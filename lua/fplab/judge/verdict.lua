@@ -15,10 +15,12 @@ local verdicts = {}
 local LAUNCHES_SHOWN, VALUES_SHOWN = 3, 8
 
 ---@param sizes integer[]
----@return string
-local function extent_text(sizes)
-  local axes = sizes[3] ~= 1 and 3 or sizes[2] ~= 1 and 2 or 1
-  return (axes == 1 and "%s" or "dim3(%s)"):format(table.concat(sizes, ", ", 1, axes))
+---@param least? integer axes to show
+---@return string text
+---@return integer axes
+local function extent_text(sizes, least)
+  local axes = math.max(sizes[3] ~= 1 and 3 or sizes[2] ~= 1 and 2 or 1, least or 1)
+  return (axes == 1 and "%s" or "dim3(%s)"):format(table.concat(sizes, ", ", 1, axes)), axes
 end
 
 ---A launch as CUDA would write it.
@@ -26,12 +28,8 @@ end
 ---@return string
 function verdicts.launch_text(launch)
   local shared = launch.shared > 0 and ", " .. launch.shared or ""
-  return ("%s<<<%s, %s%s>>>"):format(
-    launch.kernel,
-    extent_text(launch.grid),
-    extent_text(launch.block),
-    shared
-  )
+  local block, axes = extent_text(launch.block)
+  return ("%s<<<%s, %s%s>>>"):format(launch.kernel, extent_text(launch.grid, axes), block, shared)
 end
 
 ---@param run fplab.Attempt
@@ -216,10 +214,11 @@ local function hint_for(hearing, outcome)
     actual = actual,
     run = outcome.run,
     case = outcome.case,
+    source = hearing.file.source,
     comparisons = outcome.comparisons,
   }
   return guard.resolve(hearing.problem.hint, failure)
-    or outcome.wrong and outcome.wrong.hint
+    or (outcome.wrong or outcome.inaccurate or {}).hint
     or outcome.number > 1 and guard.resolve(outcome.case.hint, failure)
     or nil
 end
@@ -266,7 +265,8 @@ end
 function verdicts.of(hearing, usual, measured)
   local reason, against = reason_against(hearing)
   local goals = everyday.map(hearing.problem.goals or {}, function(goal)
-    return measure_goal(goal, not hearing.failed and measured or {})
+    local stand_in = goal.name == "parallel" and not (measured or {})[1] and hearing.wasteful
+    return measure_goal(goal, not hearing.failed and (stand_in and { stand_in } or measured) or {})
   end)
   local efficient, missed = efficient_mark(goals)
   local shown, failed = against or usual, hearing.failed

@@ -32,6 +32,7 @@
 ---@field first_wrong fplab.ComparedElement[]
 ---@field worst fplab.ComparedElement
 ---@field tightest fplab.ComparedElement
+---@field softmax_length? integer of a row, where a softmax was expected
 ---@field max_abs_error number
 ---@field largest_expected number
 

@@ -9,7 +9,7 @@ local fill = fills.make
 ---@class fplab.CaseMakers
 local cases = {}
 
-local LANES, LARGEST_BLOCK = 32, 1024
+local LANES, LARGEST_BLOCK, LONG = 32, 1024, 66001
 
 ---A size that the seed chooses, so that no solution can count on it.
 ---@param low integer
@@ -32,7 +32,7 @@ function cases.odd(low, high)
 end
 
 ---Lengths up to `most`: around a warp and around a block, and then beyond each size of buffer that
----people fix. 13,000 floats fit no shared array, and 270,000 need over 1,024 blocks of 256.
+---people fix. 13,000 floats fit no shared array. The last length is `most` itself.
 ---@param name string the parameter
 ---@param most integer
 ---@param shared? fplab.Case
@@ -53,10 +53,9 @@ function cases.lengths(name, most, shared)
   add(tr "more values than a block has threads", 1025, 1151)
   add(tr "more values than a block has threads", 4099, 4999)
   add(tr "more values than shared memory holds", 13001, 13999)
-  add(tr "a long array", 66001, 69999)
-  add(tr "a long array", 270001, 279999)
-  if most > 2 and most < LARGEST_BLOCK then
-    add(tr "the greatest length", most)
+  add(tr "a long array", LONG, 69999)
+  if list[#list][name] ~= most then
+    add(most > LONG and tr "a long array" or nil, most)
   end
   return list
 end
@@ -66,8 +65,9 @@ end
 ---@param names string[] the parameters
 ---@param most integer
 ---@param shared? fplab.Case
+---@param longest? integer each size is this too, while the others are small
 ---@return fplab.Case[]
-function cases.shapes(names, most, shared)
+function cases.shapes(names, most, shared, longest)
   local list = {}
   local function add(label, size_of)
     local case = { label }
@@ -92,6 +92,9 @@ function cases.shapes(names, most, shared)
   add_turns(tr "awkward sizes", { math.min(33, most), math.min(15, most), math.min(50, most) })
   add_turns(tr "round sizes", { math.min(64, most), math.min(LANES, most) })
   add_turns(tr "one size above a block's threads", { cases.odd(1025, 1099), 3, 2 })
+  if longest then
+    add_turns(tr "one size at its limit", { longest, 3, 2 })
+  end
   add(tr "large, awkward sizes", function(index)
     local top = math.max(most - (index - 1) * (most // 8), 1)
     return cases.odd(math.max(top - most // 10, 1), top)

@@ -41,6 +41,7 @@ local tr = require("fplab.language").translate
 ---@field actual table<string, fplab.Array> the outputs
 ---@field run fplab.Attempt
 ---@field case fplab.Case
+---@field source? string of the file that is judged
 ---@field comparisons table<string, fplab.Comparison>
 
 ---@class fplab.Problem

@@ -71,7 +71,7 @@ end
 function goals.parallel(given)
   return with({
     name = "parallel",
-    label = tr "Work done by the busiest thread",
+    label = tr "The busiest thread's share of the work",
     percent = true,
     most = 0.125,
     measure = function(run)

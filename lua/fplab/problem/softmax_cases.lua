@@ -32,7 +32,29 @@ local function if_out_of_range(hint)
   end
 end
 
----A problem's `hint`, for outputs called `y`. It names a row whose blocks each made their own softmax.
+---@param failure fplab.Failure
+---@param threads integer
+---@return boolean whether a row of small values, too short for its threads, gave only NaN
+local function is_nan_with_idle_threads(failure, threads)
+  local found, x = failure.comparisons.y, failure.v.x
+  if
+    not found
+    or found.not_finite < found.compared
+    or found.unwritten > 0
+    or failure.v.n >= threads
+  then
+    return false
+  end
+  for i = 0, failure.v.n - 1 do
+    if not (math.abs(x[i]) < 10 and failure.actual.y[i] ~= failure.actual.y[i]) then
+      return false
+    end
+  end
+  return true
+end
+
+---A problem's `hint`, for an input `x` and an output `y`. It names a row whose blocks each made their
+---own softmax, and a NaN that threads with no value would explain.
 ---@param failure fplab.Failure
 ---@return string?
 function softmax.softmax_hint(failure)
@@ -43,6 +65,8 @@ function softmax.softmax_hint(failure)
       "The outputs add up to {blocks}, which is the number of blocks. Each block divides by the sum of its own part, and needs the whole row's.",
       { blocks = blocks }
     )
+  elseif launch and is_nan_with_idle_threads(failure, launch.block[1]) then
+    return tr "Some threads have no value here. If their maximum is -INFINITY, joining two of them works out -inf - (-inf), which is NaN. Start it from -FLT_MAX."
   end
 end
 
@@ -122,7 +146,7 @@ function softmax.softmax(shared, options)
     )
   )
   local low_start = if_out_of_range(
-    tr "Higher values were right. The maximum must be right when every value is far below zero. Check that it starts from -INFINITY or -FLT_MAX."
+    tr "Higher values were right. The maximum must be right when every value is far below zero. Start it from the lowest finite value, such as -FLT_MAX."
   )
   add(
     tr("values near {low}, where exp underflows", range),

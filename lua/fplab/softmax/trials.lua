@@ -88,11 +88,13 @@ local function other_sizes(defendant, way, probed, cost)
     local launch = probed and probed.run.launches[1]
     local spread = launch and launch.grid[1] > rows and not way.threads
     local most = (way.built_in or defendant.request.grid or cost > 300) and 1000
-      or spread and cost < 30 and 300000
-      or 14000
+      or spread and cost < 30 and 270001
+      or 13001
     for _, case in ipairs(cases.lengths("n", most, { x = fill.uniform(-2, 2) })) do
-      list[#list + 1] =
-        shape.merged(case, { rows = not fixed and type(case.n) == "function" and 1 or rows })
+      list[#list + 1] = shape.merged(
+        case,
+        { rows = not fixed and (type(case.n) == "function" or case.n > 1024) and 1 or rows }
+      )
     end
   end
   local longest = list[#list] or { rows = fixed and rows or 1, n = asked.n }

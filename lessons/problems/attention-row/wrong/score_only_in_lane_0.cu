@@ -1,4 +1,4 @@
-// Fails: right
+// Fails: "only to lane 0"
 #include <math.h>
 
 __global__ void attend(const float *query, const float *keys,

@@ -1,4 +1,4 @@
-// Fails: "never written"
+// Fails: "dim3(width, height)"
 __global__ void to_grey(const unsigned char *rgb,
                         unsigned char *grey, int rows,
                         int columns) {

@@ -1,4 +1,4 @@
-// It subtracts the logarithm of the sum, in place of dividing. Half goes in, and float comes out.
+// It subtracts the logarithm of the sum, which a large maximum absorbs. Half goes in, and float out.
 #include <cuda_fp16.h>
 #include <math.h>
 __device__ float warp_max(float v) {
