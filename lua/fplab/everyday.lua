@@ -38,7 +38,7 @@ function everyday.join(list, style)
   local shown = everyday.map(list, function(value)
     return text.show(value, style)
   end)
-  -- TRANSLATORS: this is how two items of a list are joined.
+  -- Translators: this is how two items of a list are joined.
   local comma = tr("{item}, {next}", { item = "", next = "" })
   return table.concat(shown, comma)
 end
