@@ -134,7 +134,7 @@ static bool ask_function(size_t index, Expected *expected, void *context) {
     lua_pushvalue(lua, 2);
     lua_pushinteger(lua, (lua_Integer)index);
     lua_call(lua, 1, 2);
-    bool free = lua_isboolean(lua, -2);
+    bool free = lua_isboolean(lua, -2) && !lua_toboolean(lua, -2);
     if (!free && lua_type(lua, -2) != LUA_TNUMBER)
         box_fail(lua, _("the reference gave %s for element %lld, and must give a Lua number"),
                  luaL_typename(lua, -2), (long long)index);

@@ -1,6 +1,7 @@
 // What authors build on: folders and modules, translation, a course's identity, and `lab`'s
 // helpers.
 #include "kernels/base/language.h"
+#include "tests/support/compilers.h"
 #include "tests/support/run.h"
 #include "tui/course/course.h"
 
@@ -327,8 +328,21 @@ static void choices_may_differ_only_in_case(G_GNUC_UNUSED void **state) {
     expect_page(&lesson, NULL, "It is M and k.");
 }
 
+static void a_reference_cannot_give_true(G_GNUC_UNUSED void **state) {
+    compilers_use_any();
+    const char *problem = scratch_write(
+        "truth/problems/p/problem.lua", LAB
+        "return lab.problem { title = 'P', statement = '', signature = '__global__ void p(int *y)', "
+        "shapes = { y = 1 }, launch = { block = 1 }, cases = { {} }, "
+        "reference = function() return { y = function(i) return i == 0 end } end }");
+    g_auto(Run) run =
+        RUN("judge", problem, scratch_write("idle.cu", "__global__ void p(int *y) {}"));
+    assert_contains(run.err, "must give a Lua number");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_reference_cannot_give_true),
         cmocka_unit_test(choices_may_differ_only_in_case),
         cmocka_unit_test(a_lesson_may_be_a_folder),
         cmocka_unit_test(a_course_may_have_a_file_called_lesson),
