@@ -25,7 +25,7 @@ char *reader_list(const GPtrArray *names) {
     enum { SHOWN = 12 };
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < MIN(names->len, SHOWN + 1); i++)
-        g_string_append_printf(list, "%s%.80s", i ? ", " : "",
+        g_string_append_printf(list, "%s%.80s", i ? list_comma() : "",
                                i < SHOWN ? (const char *)names->pdata[i] : "…");
     return g_utf8_make_valid(list->str, -1);
 }

@@ -48,7 +48,7 @@ bool decoder_fail_name(const Decoder *decoder, GError **error, const char *given
     if (nearest)
         return decoder_fail(decoder, error, _("there is no `%s`; did you mean `%s`?"), given,
                             nearest);
-    g_autofree char *choices = g_strjoinv(", ", (char **)names);
+    g_autofree char *choices = g_strjoinv(list_comma(), (char **)names);
     return decoder_fail(decoder, error, _("must be one of these: %s"), choices);
 }
 
@@ -158,7 +158,7 @@ static bool refuse_field(const Decoder *decoder, const Codec *codec, const char 
     if (nearest)
         return decoder_fail(decoder, error, _("there is no field `%s`; did you mean `%s`?"), name,
                             nearest);
-    g_autofree char *known = g_strjoinv(", ", (char **)names->pdata);
+    g_autofree char *known = g_strjoinv(list_comma(), (char **)names->pdata);
     return decoder_fail(decoder, error, _("there is no field `%s`; the fields are %s"), name,
                         known);
 }

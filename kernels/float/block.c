@@ -18,7 +18,7 @@ const BlockScheme *block_scheme_find(const char *name, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(schemes); i++) {
         if (g_ascii_strcasecmp(name, schemes[i].name) == 0)
             return &schemes[i];
-        g_string_append_printf(names, "%s%s", i ? ", " : "", schemes[i].name);
+        g_string_append(list_next(names), schemes[i].name);
     }
     fail(error, _("the block formats are %s"), names->str);
     return NULL;

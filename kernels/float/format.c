@@ -162,8 +162,8 @@ const FloatFormat *format_find(const char *name, GError **error) {
             return &formats[i];
     g_autoptr(GString) names = g_string_new("");
     for (int i = 0; i < format_count(); i++)
-        g_string_append_printf(names, "%s, ", formats[i].name);
-    g_string_append(names, "ieee:E,M");
+        g_string_append(list_next(names), formats[i].name);
+    g_string_append(list_next(names), "ieee:E,M");
     g_autofree char *shown = g_utf8_make_valid(name, (gssize)strnlen(name, 40));
     fail(error, _("there is no format '%s'; the formats are %s"), shown, names->str);
     return NULL;

@@ -303,6 +303,6 @@ char *text_flags(unsigned flags) {
     GString *text = g_string_new("");
     for (int i = 0; i < FLAG_COUNT; i++)
         if (flags >> i & 1)
-            g_string_append_printf(text, "%s%s", text->len ? ", " : "", _(float_flag_name(i)));
+            g_string_append(list_next(text), _(float_flag_name(i)));
     return g_string_free(text, FALSE);
 }

@@ -1,7 +1,9 @@
 -- Small things that most lessons need.
 local gpu = require "fplab.gpu"
+local language = require "fplab.language"
 local text = require "fplab.text"
-local tr = require("fplab.language").translate
+
+local tr = language.translate
 
 ---@class fplab.Everyday
 local everyday = {}
@@ -38,9 +40,7 @@ function everyday.join(list, style)
   local shown = everyday.map(list, function(value)
     return text.show(value, style)
   end)
-  -- Translators: this is how two items of a list are joined.
-  local comma = tr("{item}, {next}", { item = "", next = "" })
-  return table.concat(shown, comma)
+  return language.join(shown)
 end
 
 ---A caption that says where a kernel ran: "On the simulator", or "On the" and the GPU's name.

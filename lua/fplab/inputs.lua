@@ -1,10 +1,12 @@
 -- The things a student can change. The program keeps each one's text; the lesson sees its value.
 local guard = require "fplab.guard"
+local language = require "fplab.language"
 local native = require "fplab.native"
 local native_text = require "fplab.native.text"
 local numbers = require "fplab.numbers"
 local schema = require "fplab.schema"
-local tr = require("fplab.language").translate
+
+local tr = language.translate
 
 ---An input takes the value that it starts with, or a table of that value and options. While an
 ---input cannot be read, the last good page stays, with the reason under it.
@@ -90,7 +92,7 @@ local function reader_of(choices, names)
         end
       end
     end
-    error(tr("the choices are {choices}", { choices = table.concat(choices, ", ") }), 0)
+    error(tr("the choices are {choices}", { choices = language.join(choices) }), 0)
   end
 end
 

@@ -3,6 +3,7 @@ local charts = require "fplab.views.charts"
 local floats = require "fplab.views.floats"
 local guard = require "fplab.guard"
 local inputs = require "fplab.inputs"
+local language = require "fplab.language"
 local marking = require "fplab.marking"
 local numbers = require "fplab.numbers"
 local options = require "fplab.options"
@@ -10,7 +11,8 @@ local reading = require "fplab.reading"
 local schema = require "fplab.schema"
 local slips = require "fplab.slips"
 local text = require "fplab.text"
-local tr = require("fplab.language").translate
+
+local tr = language.translate
 
 ---@alias fplab.Poser fun(question: fplab.Question, request: fplab.Request, v: fplab.Values, step: fplab.Step): fplab.Posed
 
@@ -268,7 +270,7 @@ local function pose_goal(question, request, v, step)
   end
   return {
     verdict = "right",
-    solution = changed[1] and table.concat(changed, ", ") or tr "The goal is reached.",
+    solution = changed[1] and language.join(changed) or tr "The goal is reached.",
   }
 end
 

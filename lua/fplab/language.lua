@@ -60,6 +60,13 @@ end
 language = translator() --[[@as fplab.Language]]
 language.for_lessons = translator(parts)
 
+---@param items string[]
+---@return string list with the language's comma between the items
+function language.join(items)
+  -- Translators: this is how two items of a list are joined.
+  return table.concat(items, language.translate("{item}, {next}", { item = "", next = "" }))
+end
+
 ---Makes the translations of a course's file available, before it runs.
 ---@param file string
 function language.add_file(file)

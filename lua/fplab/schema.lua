@@ -1,6 +1,8 @@
 -- Checks the tables that authors write, so that a slip is an error that names the cure.
+local language = require "fplab.language"
 local native = require "fplab.native.text"
-local tr = require("fplab.language").translate
+
+local tr = language.translate
 
 local schema = {}
 
@@ -49,7 +51,7 @@ function schema.suggest(name, known)
     return tr("did you mean `{name}`?", { name = best })
   end
   return #names == 0 and tr "there are none"
-    or tr("the choices are {choices}", { choices = table.concat(names, ", ") })
+    or tr("the choices are {choices}", { choices = language.join(names) })
 end
 
 ---Fails because `name` is not among the keys of `known`.
