@@ -178,9 +178,13 @@ const char *keys_word(Action action) {
     return bindings[action].word;
 }
 
+void hints_add(GString *hints, const char *keys, const char *label) {
+    g_string_append_printf(hints, "%s\t%s\t", keys, label);
+}
+
 void keys_hint_key(GString *hints, Key key, const char *label) {
     append_key(hints, key.code);
-    g_string_append_printf(hints, "\t%s\t", label);
+    hints_add(hints, "", label);
 }
 
 void keys_hint(GString *hints, Action action, const char *label) {

@@ -69,7 +69,9 @@ Action keys_word_action(const char *word);
 const char *keys_key_name(Action action);
 const char *keys_word(Action action);
 
-// These add to a bottom line, as chrome_draw takes it. A NULL `label` is the action's usual one.
+// These add to a bottom line, in which a tab follows each key and each label.
+void hints_add(GString *hints, const char *keys, const char *label);
+// A NULL `label` is the action's usual one.
 void keys_hint(GString *hints, Action action, const char *label);
 // For `action` and the one after it, as in "↑ ↓ choose".
 void keys_hint_pair(GString *hints, Action action, const char *label);

@@ -15,8 +15,9 @@ typedef struct {
 
 static Form form;
 
-static void draw(G_GNUC_UNUSED Screen *screen, Pane pane) {
-    Pane body = chrome_draw(pane, "Addition, bit by bit", "●●◉○○○○  step 3 of 7", HINTS);
+static void draw(Screen *screen, Pane pane) {
+    g_string_append(screen->hints, HINTS);
+    Pane body = chrome_draw(pane, "Addition, bit by bit", "●●◉○○○○  step 3 of 7");
     editor_draw(&form.editor, pane_part(body, 0, 0, 10, 1), STYLE_PLAIN, true);
 }
 
@@ -57,8 +58,8 @@ static void the_picker_lies_over_its_screen(G_GNUC_UNUSED void **state) {
     const struct {
         const char *script;
         int chosen;
-    } cases[] = {
-        {"enter", 2}, {"tab a", 0}, {"tab click:40,11", 1}, {"tab esc", -1}, {"tab click:0,0", -1}};
+    } cases[] = {{"enter", 2},           {"tab a", 0},    {"click:36,23 ａ", 0},
+                 {"tab click:40,11", 1}, {"tab esc", -1}, {"tab click:0,0", -1}};
     for (int i = 0; i < (int)G_N_ELEMENTS(cases); i++) {
         form.chosen = -1;
         picture_keys(stack, cases[i].script);
@@ -83,9 +84,9 @@ static void nothing_is_clipped_at_any_size(G_GNUC_UNUSED void **state) {
 }
 
 static uint32_t click_hints(int width, int x) {
-    Key key = {0};
-    chrome_click(width, 24, HINTS, (Key){KEYS_CLICK, .x = x, .y = 23}, &key);
-    return key.code;
+    Key key = {KEYS_CLICK, .x = x, .y = 23};
+    chrome_click(width, 24, HINTS, &key);
+    return key.from_hint ? key.code : 0;
 }
 
 static void hints_can_be_clicked_and_the_last_two_stay(G_GNUC_UNUSED void **state) {

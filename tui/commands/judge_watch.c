@@ -66,19 +66,18 @@ static void draw(Screen *screen, Pane pane) {
     JudgeWatch *watch = (JudgeWatch *)screen;
     bool waiting = watch->judging || !watch->revision;
     Pane body =
-        chrome_draw(pane, watch->problem, waiting ? _("judging…") : _("each save is judged"), NULL);
+        chrome_draw(pane, watch->problem, waiting ? _("judging…") : _("each save is judged"));
     int rows = draw_outcome(watch, (Pane){.width = body.width});
     g_autoptr(Grid) whole = grid_new(body.width, rows);
     draw_outcome(watch, grid_pane(whole));
     watch->page_rows = body.height;
-    g_autoptr(GString) hints = g_string_new(NULL);
+    GString *hints = screen->hints;
     if (has_lanes(watch))
         keys_hint(hints, ACTION_LANES, NULL);
     keys_hint(hints, ACTION_EDIT, NULL);
     if (reader_show(body, whole, rows, &watch->scroll))
         keys_hint_pair(hints, ACTION_UP, _("scroll"));
     keys_hint(hints, ACTION_QUIT, NULL);
-    chrome_draw_hints(pane, hints->str);
 }
 
 static void take_key(Screen *screen, Key key) {

@@ -110,18 +110,19 @@ void contents_draw(Player *player, Pane pane) {
     for (int i = 0; i < course->count; i++)
         done += study_standing(player->study, i).done;
     g_autofree char *status = g_strdup_printf(_("%d of %d done"), done, course->count);
-    keys_hint_pair(player->hints, ACTION_UP, C_("in a list", "move"));
-    keys_hint(player->hints, ACTION_ACCEPT, _("open"));
+    GString *hints = player->screen.hints;
+    keys_hint_pair(hints, ACTION_UP, C_("in a list", "move"));
+    keys_hint(hints, ACTION_ACCEPT, _("open"));
     const char *language = study_next_language(player->study);
     if (language)
-        keys_hint(player->hints, ACTION_LANGUAGE, language);
+        keys_hint(hints, ACTION_LANGUAGE, language);
     const GArray *topics = player_practice(player)->topics;
     int due = missed_due_count(player->study, topics);
     if (topics->len > 0 || due > 0)
-        keys_hint(player->hints, ACTION_PRACTICE, due > 0 ? _("review") : NULL);
-    keys_hint(player->hints, ACTION_FIND, NULL);
-    keys_hint(player->hints, ACTION_GLOSSARY, NULL);
-    keys_hint(player->hints, ACTION_WORKBENCH, NULL);
+        keys_hint(hints, ACTION_PRACTICE, due > 0 ? _("review") : NULL);
+    keys_hint(hints, ACTION_FIND, NULL);
+    keys_hint(hints, ACTION_GLOSSARY, NULL);
+    keys_hint(hints, ACTION_WORKBENCH, NULL);
     player_frame(player, pane, course->title, player_presenting(player) ? "" : status);
     draw_list(player);
     if (due > 0)

@@ -95,18 +95,19 @@ void ending_draw(Player *player, Pane pane) {
             player, page_row_of(&player->controls, (Part){PART_OPTION, player->missed}) - page.y);
     player->follow_focus = false;
     scrolling_show(player, page, rows);
-    keys_hint(player->hints, ACTION_FORWARD,
+    GString *hints = player->screen.hints;
+    keys_hint(hints, ACTION_FORWARD,
               player->scroll < player->scroll_limit ? _("more")
               : has_next(player)                    ? _("next lesson")
                                                     : _("contents"));
     if (*topics)
-        keys_hint(player->hints, ACTION_PRACTICE, NULL);
+        keys_hint(hints, ACTION_PRACTICE, NULL);
     if (player->missed >= 0)
-        keys_hint(player->hints, ACTION_ACCEPT, _("try again"));
+        keys_hint(hints, ACTION_ACCEPT, _("try again"));
     if (next_missed(player, -1, 1) >= 0)
-        keys_hint_pair(player->hints, ACTION_UP, NULL);
-    keys_hint(player->hints, ACTION_BACKWARD, NULL);
-    keys_hint(player->hints, ACTION_CONTENTS, NULL);
+        keys_hint_pair(hints, ACTION_UP, NULL);
+    keys_hint(hints, ACTION_BACKWARD, NULL);
+    keys_hint(hints, ACTION_CONTENTS, NULL);
 }
 
 static void try_again(Player *player, int step) {

@@ -17,9 +17,8 @@ typedef struct {
     Query *query;
     GArray *hits;
     GArray *rows; // the hit that each row of the list last showed
-    GString *hints;
     int selected, top;
-    Pane pane, list;
+    Pane list;
 } Finder;
 
 static const Hit *hit_at(const Finder *finder, int index) {
@@ -112,9 +111,11 @@ static void draw(Screen *screen, Pane pane) {
     int count = (int)finder->hits->len;
     g_autofree char *status =
         g_strdup_printf(_("%d of %d"), MIN(finder->selected + 1, count), count);
-    Pane body = chrome_draw(pane, finder->glossary ? _("Glossary") : _("Search"), status,
-                            finder->hints->str);
-    finder->pane = pane;
+    Pane body = chrome_draw(pane, finder->glossary ? _("Glossary") : _("Search"), status);
+    keys_hint_pair(screen->hints, ACTION_UP, NULL);
+    keys_hint(screen->hints, ACTION_ACCEPT,
+              finder->glossary ? _("go to the step that teaches it") : _("go there"));
+    keys_hint(screen->hints, ACTION_LEAVE, NULL);
     int x = pane_put(body, 0, 0, STYLE_ACCENT | STYLE_BOLD, "/ ");
     Pane line = pane_part(body, x, 0, body.width - x, 1);
     editor_draw(&finder->typed, line, STYLE_BOLD, true);
@@ -150,7 +151,6 @@ static void go_to_selected(Finder *finder) {
 
 static void take_key(Screen *screen, Key key) {
     Finder *finder = (Finder *)screen;
-    chrome_click(finder->pane.width, finder->pane.height, finder->hints->str, key, &key);
     int row = key.y - finder->list.y;
     if (keys_mean(key, ACTION_LEAVE)) {
         screen_close(screen);
@@ -187,7 +187,6 @@ static void free_finder(Screen *screen) {
     query_free(finder->query);
     g_array_unref(finder->hits);
     g_array_unref(finder->rows);
-    g_string_free(finder->hints, true);
     g_free(finder->page_text);
     g_free(finder);
 }
@@ -202,12 +201,7 @@ void finder_open(Player *player, bool glossary) {
                        .glossary = glossary,
                        .page_text = player->where == AT_STEP ? visit_all_text(player->visit) : NULL,
                        .reading = true,
-                       .rows = g_array_new(FALSE, FALSE, sizeof(int)),
-                       .hints = g_string_new(NULL)};
-    keys_hint_pair(finder->hints, ACTION_UP, NULL);
-    keys_hint(finder->hints, ACTION_ACCEPT,
-              glossary ? _("go to the step that teaches it") : _("go there"));
-    keys_hint(finder->hints, ACTION_LEAVE, NULL);
+                       .rows = g_array_new(FALSE, FALSE, sizeof(int))};
     find(finder);
     screen_open(&player->screen, &finder->screen);
 }

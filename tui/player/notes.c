@@ -27,9 +27,7 @@ typedef struct {
     Screen screen;
     char *revision;
     const Card *card;
-    GString *hints;
-    int scroll;
-    Pane pane;
+    int scroll, page_rows;
 } Follower;
 
 static char *card_path(void) {
@@ -115,18 +113,18 @@ static void draw(Screen *screen, Pane pane) {
     Card waiting = {_("Speaker's notes"),
                     .text = _("Waiting for `fplab present` in another terminal.")};
     const Card *card = follower->card ?: &waiting;
-    follower->pane = pane;
-    reader_draw(chrome_draw(pane, card->title, card->status ?: "", follower->hints->str),
-                card->text, &follower->scroll);
+    Pane body = chrome_draw(pane, card->title, card->status);
+    follower->page_rows = body.height;
+    reader_draw(body, card->text, &follower->scroll);
+    keys_hint_pair(screen->hints, ACTION_UP, _("scroll"));
+    keys_hint(screen->hints, ACTION_QUIT, NULL);
 }
 
 static void take_key(Screen *screen, Key key) {
     Follower *follower = (Follower *)screen;
-    if (key.code == KEYS_CLICK)
-        chrome_click(follower->pane.width, follower->pane.height, follower->hints->str, key, &key);
     if (keys_mean(key, ACTION_QUIT))
         screen_quit(screen);
-    reader_scroll(key, chrome_body(follower->pane).height, &follower->scroll);
+    reader_scroll(key, follower->page_rows, &follower->scroll);
 }
 
 static ScreenWait wait_for(G_GNUC_UNUSED Screen *screen) {
@@ -137,7 +135,6 @@ static void free_follower(Screen *screen) {
     Follower *follower = (Follower *)screen;
     g_free(follower->revision);
     decoded_free(follower->card);
-    g_string_free(follower->hints, true);
     g_free(follower);
 }
 
@@ -146,9 +143,6 @@ Screen *notes_screen_new(void) {
         .draw = draw, .key = take_key, .free = free_follower, .wait = wait_for, .wake = follow};
     Follower *follower = g_new0(Follower, 1);
     follower->screen.type = &type;
-    follower->hints = g_string_new(NULL);
-    keys_hint_pair(follower->hints, ACTION_UP, _("scroll"));
-    keys_hint(follower->hints, ACTION_QUIT, NULL);
     follow(&follower->screen);
     return &follower->screen;
 }

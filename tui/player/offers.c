@@ -116,7 +116,7 @@ void offers_draw(Player *player, Pane pane) {
     if (count == 0) {
         prose_draw(list, STYLE_PLAIN,
                    _("This course has no topics to practise, and no question is due for review."));
-        keys_hint(player->hints, ACTION_CONTENTS, NULL);
+        keys_hint(player->screen.hints, ACTION_CONTENTS, NULL);
         return;
     }
     int top = CLAMP(player->scroll, selected + 2 - list.height, selected - 1);
@@ -128,9 +128,9 @@ void offers_draw(Player *player, Pane pane) {
     if (count - top > list.height)
         pane_put(foot, TITLE_COLUMN, 0, STYLE_DIM, _("↓ more"));
     draw_foot(player, pane_below(foot, 1), g_array_index(offers, Offer, selected).topic);
-    keys_hint_pair(player->hints, ACTION_UP, NULL);
-    keys_hint(player->hints, ACTION_ACCEPT, _("start"));
-    keys_hint(player->hints, ACTION_CONTENTS, NULL);
+    keys_hint_pair(player->screen.hints, ACTION_UP, NULL);
+    keys_hint(player->screen.hints, ACTION_ACCEPT, _("start"));
+    keys_hint(player->screen.hints, ACTION_CONTENTS, NULL);
 }
 
 static void take_offer(Player *player, Offer offer) {

@@ -25,7 +25,8 @@ void player_notice(Player *player, const char *text) {
     player->controls.notice = player->notice = g_strdup(text);
 }
 
-void player_settled(Player *player) {
+// After anything that may have changed the page: records progress and tells the speaker.
+static void player_settled(Player *player) {
     if (player->where == AT_STEP)
         focus_settle(player);
     if (player_presenting(player) && player->where == AT_STEP)
@@ -131,7 +132,7 @@ void player_show_contents(Player *player) {
 
 Pane player_frame(Player *player, Pane pane, const char *title, const char *status) {
     player->screen_pane = pane;
-    return player->body = chrome_draw(pane, title, status, NULL);
+    return player->body = chrome_draw(pane, title, status);
 }
 
 // A step sees a key before those that work anywhere, so take_key deals with it.
@@ -146,13 +147,11 @@ static const struct {
 
 static void draw(Screen *screen, Pane pane) {
     Player *player = (Player *)screen;
-    g_string_truncate(player->hints, 0);
     places[player->where].draw(player, pane);
     if (player->where != AT_STEP) {
-        keys_hint(player->hints, ACTION_HELP, NULL);
-        keys_hint(player->hints, ACTION_QUIT, NULL);
+        keys_hint(player->screen.hints, ACTION_HELP, NULL);
+        keys_hint(player->screen.hints, ACTION_QUIT, NULL);
     }
-    chrome_draw_hints(pane, player->hints->str);
 }
 
 static void open_help(Player *player) {
@@ -197,9 +196,7 @@ static bool key_for_any_place(Player *player, Key key) {
 
 static void take_key(Screen *screen, Key key) {
     Player *player = (Player *)screen;
-    Pane pane = player->screen_pane;
-    if (chrome_click(pane.width, pane.height, player->hints->str, key, &key) &&
-        focus_box_takes(player, key) && !keys_mean(key, ACTION_ACCEPT))
+    if (key.from_hint && focus_box_takes(player, key) && !keys_mean(key, ACTION_ACCEPT))
         focus_leave(player);
     player_notice(player, NULL);
     if (player->unsaved) // this key came before the last one's screen could rest
@@ -310,7 +307,6 @@ static void free_player(Screen *screen) {
     study_free(player->study);
     editor_clear(&player->controls.editor);
     g_array_unref(player->controls.places);
-    g_string_free(player->hints, TRUE);
     g_free(player->picking);
     g_free(player->notice);
     g_free(player);
@@ -326,7 +322,6 @@ static Player *player_new(Study *study) {
     Player *player = g_new0(Player, 1);
     player->screen.type = &type;
     player->study = study;
-    player->hints = g_string_new(NULL);
     player->controls.places = page_places_new();
     player->controls.large = player_presenting(player);
     if (study->progress)

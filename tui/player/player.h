@@ -33,7 +33,6 @@ typedef struct {
     PageControls controls;
     char *picking;          // the name of the input that a picker is open for
     char *notice;           // what `controls` points to
-    GString *hints;         // the bottom line, as last drawn
     Pane screen_pane, body; // as last drawn
     int scroll, scroll_limit;
     bool scrolled;     // the student has chosen what is in view; otherwise the page does
@@ -72,10 +71,8 @@ void player_go_back(Player *player, int step);
 void player_show_contents(Player *player);
 // Plays the picture's animation from its first frame.
 void player_start_motion(Player *player);
-// After anything that may have changed the page: records progress and tells the speaker.
-void player_settled(Player *player);
 void player_notice(Player *player, const char *text);
-// Draws the header, and gives the body. The bottom line is drawn last, from `hints`.
+// Draws the header, and gives the body.
 Pane player_frame(Player *player, Pane pane, const char *title, const char *status);
 
 // For a page that may be taller than the body. It is drawn on a tall grid at the screen's own

@@ -79,11 +79,11 @@ void summary_draw(Player *player, Pane pane) {
                              marks->str);
     g_autofree char *summary = wording_summary(player->round);
     reader_draw(body, summary, &player->scroll);
-    keys_hint(player->hints, ACTION_FORWARD,
+    keys_hint(player->screen.hints, ACTION_FORWARD,
               player->from_lesson >= 0 ? _("back to the lesson") : _("topics"));
     if (!round_is_review(player->round))
-        keys_hint(player->hints, ACTION_PRACTICE, _("another round"));
-    keys_hint(player->hints, ACTION_CONTENTS, NULL);
+        keys_hint(player->screen.hints, ACTION_PRACTICE, _("another round"));
+    keys_hint(player->screen.hints, ACTION_CONTENTS, NULL);
 }
 
 static void start_another_round(Player *player) {

@@ -10,9 +10,7 @@ enum { TEXT_WIDTH = 100, WHEEL_ROWS = 3, FAR = 1 << 20 };
 typedef struct {
     Screen screen;
     char *title, *markdown;
-    GString *hints;
     int scroll, page_rows;
-    Pane pane;
 } Reader;
 
 bool reader_show(Pane pane, Grid *whole, int rows, int *scroll) {
@@ -42,20 +40,15 @@ bool reader_scroll(Key key, int page_rows, int *scroll) {
 
 static void draw(Screen *screen, Pane pane) {
     Reader *reader = (Reader *)screen;
-    Pane body = chrome_draw(pane, reader->title, "", NULL);
-    reader->pane = pane;
+    Pane body = chrome_draw(pane, reader->title, "");
     reader->page_rows = body.height;
-    g_string_truncate(reader->hints, 0);
     if (reader_draw(body, reader->markdown, &reader->scroll))
-        keys_hint_pair(reader->hints, ACTION_UP, _("scroll"));
-    keys_hint(reader->hints, ACTION_LEAVE, NULL);
-    chrome_draw_hints(pane, reader->hints->str);
+        keys_hint_pair(screen->hints, ACTION_UP, _("scroll"));
+    keys_hint(screen->hints, ACTION_LEAVE, NULL);
 }
 
 static void take_key(Screen *screen, Key key) {
     Reader *reader = (Reader *)screen;
-    if (key.code == KEYS_CLICK)
-        chrome_click(reader->pane.width, reader->pane.height, reader->hints->str, key, &key);
     if (!reader_scroll(key, reader->page_rows, &reader->scroll) && key.code != KEYS_CLICK)
         screen_close(screen);
 }
@@ -64,7 +57,6 @@ static void free_reader(Screen *screen) {
     Reader *reader = (Reader *)screen;
     g_free(reader->title);
     g_free(reader->markdown);
-    g_string_free(reader->hints, true);
     g_free(reader);
 }
 
@@ -73,6 +65,5 @@ void reader_open(Screen *from, const char *title, const char *markdown) {
     Reader *reader = g_new(Reader, 1);
     *reader =
         (Reader){.screen.type = &type, .title = g_strdup(title), .markdown = g_strdup(markdown)};
-    reader->hints = g_string_new(NULL);
     screen_open(from, &reader->screen);
 }

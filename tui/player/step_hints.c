@@ -6,15 +6,14 @@
 #include <string.h>
 
 static void add_picture_hints(Player *player, bool focused) {
-    const char *hints = widget_hints(visit_picture(player->visit), focused);
-    if (hints && *hints)
-        g_string_append_printf(player->hints, "%s\t", hints);
+    g_string_append(player->screen.hints,
+                    widget_hints(visit_picture(player->visit), focused) ?: "");
 }
 
 static void add_answer_hints(const Player *player) {
     const Visit *visit = player->visit;
     const Question *question = visit_question(visit);
-    GString *hints = player->hints;
+    GString *hints = player->screen.hints;
     if (question_takes(question, ACTION_EDIT) && !question->cannot_edit)
         keys_hint(hints, ACTION_EDIT, NULL);
     if (question && question->lanes && !visit->job)
@@ -53,7 +52,7 @@ static const char *forward_label(const Player *player) {
 // In order of need, since a narrow terminal drops the later ones.
 static void add_page_hints(Player *player) {
     const Visit *visit = player->visit;
-    GString *hints = player->hints;
+    GString *hints = player->screen.hints;
     bool open = visit_is_open(visit);
     if (visit->job)
         keys_hint(hints, ACTION_LEAVE, _("cancel"));
@@ -88,18 +87,19 @@ static void add_page_hints(Player *player) {
 
 // A key that would be typed into the answer box is shown after the key that leaves the box.
 static void prefix_typed_keys(Player *player) {
-    g_auto(GStrv) words = g_strsplit(player->hints->str, "\t", -1);
-    g_string_truncate(player->hints, 0);
+    g_auto(GStrv) words = g_strsplit(player->screen.hints->str, "\t", -1);
+    g_string_truncate(player->screen.hints, 0);
     for (char **word = words; word[0] && word[1]; word += 2) {
         g_autofree char *name = g_strndup(word[0], strcspn(word[0], " "));
         Key key;
         if (key_parse(name, &key) && focus_box_takes(player, key) && !keys_mean(key, ACTION_ACCEPT))
-            g_string_append_printf(player->hints, "%s ", keys_key_name(ACTION_LEAVE));
-        g_string_append_printf(player->hints, "%s\t%s\t", word[0], word[1]);
+            g_string_append_printf(player->screen.hints, "%s ", keys_key_name(ACTION_LEAVE));
+        hints_add(player->screen.hints, word[0], word[1]);
     }
 }
 
 void step_hints_add(Player *player) {
+    GString *hints = player->screen.hints;
     Part focus = player->controls.focus;
     if (focus.kind == PART_NONE || focus.kind == PART_ANSWER) {
         add_page_hints(player);
@@ -108,14 +108,14 @@ void step_hints_add(Player *player) {
     }
     if (focus.kind == PART_PICTURE) {
         if (step_awaits(player->visit, ACTION_CHECK))
-            keys_hint(player->hints, ACTION_CHECK, NULL);
+            keys_hint(hints, ACTION_CHECK, NULL);
         add_picture_hints(player, true);
     } else {
         bool typed = input_is_typed(step_input(player->visit, focus.index));
-        keys_hint_pair(player->hints, ACTION_UP, typed ? _("next value") : _("change"));
-        keys_hint(player->hints, ACTION_ACCEPT,
+        keys_hint_pair(hints, ACTION_UP, typed ? _("next value") : _("change"));
+        keys_hint(hints, ACTION_ACCEPT,
                   typed || player->nudged ? C_("with editing", "done") : _("list"));
     }
-    keys_hint(player->hints, ACTION_NEXT_FIELD, C_("input", "next"));
-    keys_hint(player->hints, ACTION_LEAVE, C_("with editing", "done"));
+    keys_hint(hints, ACTION_NEXT_FIELD, C_("input", "next"));
+    keys_hint(hints, ACTION_LEAVE, C_("with editing", "done"));
 }

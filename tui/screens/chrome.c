@@ -51,7 +51,7 @@ static void drop_hint(HintLine *line, int index) {
 }
 
 static HintLine lay_out_hints(const char *hints, int room) {
-    HintLine line = {.words = g_strsplit(hints ? hints : "", "\t", -1)};
+    HintLine line = {.words = g_strsplit(hints, "\t", -1)};
     for (char **word = line.words; word[0] && word[1]; word += 2) {
         if (line.count == MOST_HINTS)
             drop_hint(&line, MOST_HINTS - 2);
@@ -104,7 +104,7 @@ static void draw_header(Pane frame, const char *title, const char *status) {
     pane_put_fitted(frame, x, 0, room, STYLE_BOLD, title);
 }
 
-Pane chrome_draw(Pane pane, const char *title, const char *status, const char *hints) {
+Pane chrome_draw(Pane pane, const char *title, const char *status) {
     Pane frame = frame_of(pane);
     if (border_rows(pane) > 0)
         draw_header(frame, title, status);
@@ -112,7 +112,6 @@ Pane chrome_draw(Pane pane, const char *title, const char *status, const char *h
         pane_repeat(frame, 0, 1, frame.width, STYLE_RULE, "─");
         pane_repeat(frame, 0, frame.height - 2, frame.width, STYLE_RULE, "─");
     }
-    chrome_draw_hints(pane, hints);
     return chrome_body(pane);
 }
 
@@ -131,20 +130,20 @@ static bool key_at(const char *keys, int column, Key *key) {
     return found;
 }
 
-bool chrome_click(int width, int height, const char *hints, Key click, Key *key) {
+void chrome_click(int width, int height, const char *hints, Key *key) {
     Pane row = hint_row((Pane){.width = width, .height = height});
-    if (click.code != KEYS_CLICK || row.height == 0 || click.y != row.y)
-        return false;
+    if (key->code != KEYS_CLICK || row.height == 0 || key->y != row.y)
+        return;
     g_auto(HintLine) line = lay_out_hints(hints, row.width);
     for (const Hint *hint = line.hints; hint < line.hints + line.count; hint++) {
-        int column = click.x - row.x - hint->x;
+        int column = key->x - row.x - hint->x;
         Key named;
         if (column >= 0 && column < hint->width && key_at(hint->key, column, &named)) {
             *key = named;
-            return true;
+            key->from_hint = true;
+            return;
         }
     }
-    return false;
 }
 
 Pane chrome_draw_box(Pane pane, int width, int height, const char *title) {

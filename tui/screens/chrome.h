@@ -4,15 +4,16 @@
 #include "tui/draw/grid.h"
 #include "tui/term/key.h"
 
-// `hints` is "key\taction\tkey\taction"; what does not fit is dropped from the middle, and the
-// last two stay. Any of the texts may be NULL. Returns the body: 76 by 20 on an 80 by 24 terminal.
-Pane chrome_draw(Pane pane, const char *title, const char *status, const char *hints);
+// Either text may be NULL. Returns the body: 76 by 20 on an 80 by 24 terminal.
+Pane chrome_draw(Pane pane, const char *title, const char *status);
 // The body that chrome_draw would return.
 Pane chrome_body(Pane pane);
-// Replaces the bottom line, for an overlay.
+
+// These two are for the stack of screens. `hints` is as hints_add makes it.
+// What does not fit is dropped from the middle, and the last two stay.
 void chrome_draw_hints(Pane pane, const char *hints);
-// Turns a click on a hint into its key. In "← →\tstep" each arrow is a key of its own.
-bool chrome_click(int width, int height, const char *hints, Key click, Key *key);
+// Turns a click on a hint into its key. In "← →" each arrow is a key of its own.
+void chrome_click(int width, int height, const char *hints, Key *key);
 
 // Clears a box in the middle of `pane`, with a border and a title, and returns its inside, which
 // is `width` by `height` if there is room.

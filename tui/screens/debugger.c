@@ -9,30 +9,25 @@ typedef struct {
     Screen screen;
     Widget *lanes;
     char *title, *status, *fault;
-    GString *hints;
-    Pane whole; // as last drawn
 } Debugger;
 
 static void draw(Screen *screen, Pane pane) {
     Debugger *debugger = (Debugger *)screen;
-    debugger->whole = pane;
-    Pane body = chrome_draw(pane, debugger->title, debugger->status, NULL);
+    Pane body = chrome_draw(pane, debugger->title, debugger->status);
     int rows = debugger->fault ? part_paragraph(body, 0, 0, STYLE_BAD, debugger->fault) : 0;
     widget_draw(debugger->lanes, pane_below(body, rows),
                 (WidgetMoment){.frame = FRAME_SETTLED, .focused = true});
     // Which keys work depends on what has just been drawn.
-    g_string_printf(debugger->hints, "%s\t", widget_hints(debugger->lanes, true));
-    keys_hint(debugger->hints, ACTION_QUIT, _("close"));
-    chrome_draw_hints(pane, debugger->hints->str);
+    g_string_append(screen->hints, widget_hints(debugger->lanes, true));
+    keys_hint(screen->hints, ACTION_QUIT, _("close"));
 }
 
 static void press(Screen *screen, Key key) {
     Debugger *debugger = (Debugger *)screen;
-    chrome_click(debugger->whole.width, debugger->whole.height, debugger->hints->str, key, &key);
     if (keys_mean(key, ACTION_LEAVE) || keys_mean(key, ACTION_QUIT))
         screen_close(screen);
     else
-        widget_key(debugger->lanes, key_narrowed(key), NULL);
+        widget_key(debugger->lanes, key, NULL);
 }
 
 static void release(Screen *screen) {
@@ -41,7 +36,6 @@ static void release(Screen *screen) {
     g_free(debugger->title);
     g_free(debugger->status);
     g_free(debugger->fault);
-    g_string_free(debugger->hints, true);
     g_free(debugger);
 }
 
@@ -63,7 +57,6 @@ Screen *debugger_new(const Debugged *debugged, GError **error) {
                            .status = g_strdup_printf(_("block %lld, warp %lld"),
                                                      (long long)lanes->spec->trace.block,
                                                      (long long)lanes->spec->trace.warp),
-                           .fault = fault_shown ? NULL : g_strdup(debugged->fault),
-                           .hints = g_string_new(NULL)};
+                           .fault = fault_shown ? NULL : g_strdup(debugged->fault)};
     return &debugger->screen;
 }

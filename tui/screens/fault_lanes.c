@@ -15,9 +15,8 @@ typedef struct {
 
 static void draw(Screen *screen, Pane pane) {
     const FaultLanes *lanes = (FaultLanes *)screen;
-    g_autoptr(GString) hints = g_string_new(NULL);
-    keys_hint(hints, ACTION_LEAVE, NULL);
-    prose_draw_text(chrome_draw(pane, _("Lanes"), NULL, hints->str), STYLE_PLAIN,
+    keys_hint(screen->hints, ACTION_LEAVE, NULL);
+    prose_draw_text(chrome_draw(pane, _("Lanes"), NULL), STYLE_PLAIN,
                     lanes->failure ?: _("Running the case again, to record a warp…"));
 }
 

@@ -13,8 +13,7 @@ typedef struct {
     PickerItem *items;
     int count, current, cursor, scroll;
     void (*chosen)(Screen *from, const char *label);
-    GString *hints;
-    Pane whole, list; // as last drawn
+    Pane list; // as last drawn
 } Picker;
 
 static void draw_item(const Picker *picker, int index, int label_width) {
@@ -42,8 +41,9 @@ static void draw(Screen *screen, Pane pane) {
         label_width = MAX(label_width, text_width(picker->items[i].label));
         detail_width = MAX(detail_width, text_width(picker->items[i].detail));
     }
-    picker->whole = pane;
-    chrome_draw_hints(pane, picker->hints->str);
+    keys_hint_pair(screen->hints, ACTION_UP, C_("in a list", "move"));
+    keys_hint(screen->hints, ACTION_ACCEPT, NULL);
+    keys_hint(screen->hints, ACTION_LEAVE, _("close"));
     Pane list = picker->list =
         chrome_draw_box(chrome_body(pane), LABEL_COLUMN + label_width + 3 + detail_width,
                         picker->count, picker->title);
@@ -77,9 +77,8 @@ static int cursor_after(const Picker *picker, Key key) {
 
 static void press(Screen *screen, Key key) {
     Picker *picker = (Picker *)screen;
-    chrome_click(picker->whole.width, picker->whole.height, picker->hints->str, key, &key);
     for (int i = 0; i < picker->count; i++) {
-        if (picker->items[i].key && key.code == (uint32_t)picker->items[i].key) {
+        if (picker->items[i].key && key_narrowed(key).code == (uint32_t)picker->items[i].key) {
             choose(picker, i);
             return;
         }
@@ -97,7 +96,6 @@ static void press(Screen *screen, Key key) {
 static void release(Screen *screen) {
     Picker *picker = (Picker *)screen;
     g_string_chunk_free(picker->texts);
-    g_string_free(picker->hints, true);
     g_free(picker->items);
     g_free(picker);
 }
@@ -119,9 +117,5 @@ void picker_open(Screen *from, const char *title, const PickerItem *items, int c
         picker->items[i] = (PickerItem){
             items[i].key, g_string_chunk_insert(picker->texts, items[i].label),
             g_string_chunk_insert(picker->texts, items[i].detail ? items[i].detail : "")};
-    picker->hints = g_string_new(NULL);
-    keys_hint_pair(picker->hints, ACTION_UP, C_("in a list", "move"));
-    keys_hint(picker->hints, ACTION_ACCEPT, NULL);
-    keys_hint(picker->hints, ACTION_LEAVE, _("close"));
     screen_open(from, &picker->screen);
 }

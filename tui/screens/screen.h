@@ -29,6 +29,9 @@ typedef struct {
 struct Screen {
     const ScreenType *type;
     ScreenStack *stack;
+    // The bottom line, which `draw` adds to. The stack draws it, and turns a click on it into a
+    // key.
+    GString *hints;
 };
 
 ScreenStack *screens_new(Screen *first);

@@ -1,8 +1,11 @@
+#include "tui/screens/chrome.h"
 #include "tui/screens/screen.h"
 
 struct ScreenStack {
     GPtrArray *screens; // from the bottom up
     GPtrArray *closing;
+    GString *hints; // the bottom line and the terminal's size, as last drawn
+    int width, height;
     bool quitting;
 };
 
@@ -16,12 +19,14 @@ static Screen *top(const ScreenStack *stack) {
 
 static void push(ScreenStack *stack, Screen *screen) {
     screen->stack = stack;
+    screen->hints = stack->hints;
     g_ptr_array_add(stack->screens, screen);
 }
 
 ScreenStack *screens_new(Screen *first) {
     ScreenStack *stack = g_new(ScreenStack, 1);
-    *stack = (ScreenStack){.screens = g_ptr_array_new(), .closing = g_ptr_array_new()};
+    *stack = (ScreenStack){
+        .screens = g_ptr_array_new(), .closing = g_ptr_array_new(), .hints = g_string_new(NULL)};
     push(stack, first);
     return stack;
 }
@@ -35,6 +40,7 @@ void screens_free(ScreenStack *stack) {
     }
     g_ptr_array_unref(stack->screens);
     g_ptr_array_unref(stack->closing);
+    g_string_free(stack->hints, true);
     g_free(stack);
 }
 
@@ -75,17 +81,24 @@ static bool settle(ScreenStack *stack) {
 void screens_key(ScreenStack *stack, Key key) {
     if (!screens_running(stack))
         return;
+    chrome_click(stack->width, stack->height, stack->hints->str, &key);
     top(stack)->type->key(top(stack), key);
     settle(stack);
 }
 
 void screens_draw(ScreenStack *stack, Grid *grid) {
-    pane_clear(grid_pane(grid));
+    Pane pane = grid_pane(grid);
+    pane_clear(pane);
     guint lowest = MAX(stack->screens->len, 1) - 1;
     while (lowest > 0 && screen_at(stack, lowest)->type->overlay)
         lowest--;
-    for (guint i = lowest; i < stack->screens->len; i++)
-        screen_at(stack, i)->type->draw(screen_at(stack, i), grid_pane(grid));
+    for (guint i = lowest; i < stack->screens->len; i++) {
+        g_string_truncate(stack->hints, 0);
+        screen_at(stack, i)->type->draw(screen_at(stack, i), pane);
+    }
+    chrome_draw_hints(pane, stack->hints->str);
+    stack->width = pane.width;
+    stack->height = pane.height;
 }
 
 // A job goes on under an overlay that has nothing of its own to wait for.

@@ -34,6 +34,7 @@ enum { KEYS_REPEAT_MS = 120 };
 typedef struct {
     uint32_t code;
     bool repeated;    // it came so soon after the same key that the key is probably held down
+    bool from_hint;   // it stands for a click on the bottom line
     int x, y;         // of a click, in the screen's cells
     const char *text; // of a paste; valid during the call
 } Key;

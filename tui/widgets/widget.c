@@ -119,7 +119,7 @@ int widget_frame_count(const Widget *widget, int stage) {
 }
 
 bool widget_key(Widget *widget, Key key, json_t *changes) {
-    return widget && widget->type->key && widget->type->key(widget, key, changes);
+    return widget && widget->type->key && widget->type->key(widget, key_narrowed(key), changes);
 }
 
 const char *widget_hints(const Widget *widget, bool focused) {
@@ -127,8 +127,4 @@ const char *widget_hints(const Widget *widget, bool focused) {
     if (widget && widget->type->hints)
         widget->type->hints(widget, focused, hints);
     return hints->len ? g_intern_string(hints->str) : NULL;
-}
-
-void hints_add(GString *hints, const char *keys, const char *action) {
-    g_string_append_printf(hints, "%s%s\t%s", hints->len ? "\t" : "", keys, action);
 }

@@ -7,6 +7,7 @@
 #include "kernels/base/codec.h"
 #include "kernels/base/language.h"
 #include "tui/draw/grid.h"
+#include "tui/keys.h"
 #include "tui/term/key.h"
 
 typedef struct Widget Widget;
@@ -70,6 +71,5 @@ int widget_stage_count(const Widget *widget);
 // that brought it.
 int widget_frame_count(const Widget *widget, int stage);
 bool widget_key(Widget *widget, Key key, json_t *changes);
-// As "key\taction\tkey\taction"; NULL when it takes no keys.
+// As hints_add makes them; NULL when it takes no keys.
 const char *widget_hints(const Widget *widget, bool focused);
-void hints_add(GString *hints, const char *keys, const char *action);

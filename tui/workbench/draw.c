@@ -11,14 +11,13 @@ enum {
     SOME_TREE_ROWS = 6
 };
 
-char *workbench_hints(const Workbench *bench) {
-    GString *hints = g_string_new(NULL);
+static void add_hints(const Workbench *bench, GString *hints) {
     if (!bench->exploring) {
         hints_add(hints, "enter", _("keep"));
         hints_add(hints, "↑ ↓", _("history"));
         hints_add(hints, "tab", _("explore, format, rounding"));
         hints_add(hints, "esc", _("close"));
-        return g_string_free(hints, false);
+        return;
     }
     hints_add(hints, "↑ ↓", _("node"));
     if (widget_stage_count(bench->picture) > 1)
@@ -34,7 +33,6 @@ char *workbench_hints(const Workbench *bench) {
     hints_add(hints, "z", _("flush to zero"));
     hints_add(hints, "tab", _("edit"));
     hints_add(hints, "q", _("close"));
-    return g_string_free(hints, false);
 }
 
 static void draw_error(const Workbench *bench, Pane pane) {
@@ -115,11 +113,9 @@ static char *describe_settings(const Workbench *bench) {
 
 void workbench_draw(Screen *screen, Pane pane) {
     Workbench *bench = (Workbench *)screen;
-    bench->width = pane.width;
-    bench->height = pane.height;
     g_autofree char *settings = describe_settings(bench);
-    g_autofree char *hints = workbench_hints(bench);
-    Pane body = chrome_draw(pane, _("Workbench"), settings, hints);
+    add_hints(bench, screen->hints);
+    Pane body = chrome_draw(pane, _("Workbench"), settings);
     body = pane_below(body, draw_head(bench, body));
     if (!bench->expression)
         return;

@@ -28,9 +28,7 @@ typedef struct {
     WidgetMoment moment;
 
     // As last drawn, for clicks.
-    int width, height, line_y, tabs_y, tab_ends[NODE_VIEW_COUNT];
+    int line_y, tabs_y, tab_ends[NODE_VIEW_COUNT];
 } Workbench;
 
 void workbench_draw(Screen *screen, Pane pane);
-// Free with g_free.
-char *workbench_hints(const Workbench *bench);

@@ -1,7 +1,6 @@
 #include "tui/workbench/workbench.h"
 
 #include "kernels/base/language.h"
-#include "tui/screens/chrome.h"
 #include "tui/screens/picker.h"
 #include "tui/workbench/state.h"
 
@@ -223,8 +222,6 @@ static void click(Workbench *bench, Key key) {
 
 static void handle_key(Screen *screen, Key key) {
     Workbench *bench = (Workbench *)screen;
-    g_autofree char *hints = workbench_hints(bench);
-    chrome_click(bench->width, bench->height, hints, key, &key);
     bench->moment.frame = FRAME_SETTLED;
     if (key.code == KEYS_ESCAPE)
         screen_close(screen);

@@ -235,7 +235,7 @@ static bool handle_key(Widget *widget, Key key, json_t *changes) {
     Bits *bits = (Bits *)widget;
     Float x = bits->literal.number.value;
     int count = editable_bits(bits);
-    uint32_t code = key_narrowed(key).code;
+    uint32_t code = key.code;
     if (!count || (code == KEYS_CLICK && !click(bits, key)))
         return false;
     if (bits->typing && (code == ' ' || code == KEYS_BACKSPACE)) {
