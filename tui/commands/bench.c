@@ -5,7 +5,6 @@
 #include "kernels/worker/bench_report.h"
 #include "kernels/worker/worker.h"
 #include "tui/commands/shared_options.h"
-#include "tui/commands/softmax_report.h"
 #include "tui/print/print.h"
 
 #include <math.h>
@@ -89,7 +88,6 @@ static void erase(Session *session) {
 static void show(Session *session, json_t *new_report, bool finished) {
     g_autoptr(json_t) report = new_report;
     if (session->request->json) {
-        softmax_report_null_non_finite(report);
         if (finished)
             command_print_json(report);
         return;
@@ -141,38 +139,32 @@ static Status run_ladder(Session *session) {
     return status;
 }
 
-static json_t *time_cell(double microseconds) {
-    g_autofree char *text = microseconds > 0 ? duration_text(microseconds) : NULL;
-    return json_string(text ?: "");
-}
-
-static json_t *point_row(const SweepPoint *point) {
-    g_autofree char *rows = count_text(point->rows), *n = count_text(point->n);
-    g_autofree char *copies = real_text_digits(point->time_us / point->copy_us, 4);
-    return json_pack("[sssooso]", rows, n, point->method, time_cell(point->copy_us),
-                     time_cell(point->time_us), point->correct ? copies : _("wrong"),
-                     time_cell(sweep_best_peer(point)));
+static char *time_cell(double microseconds) {
+    return microseconds > 0 ? duration_text(microseconds) : NULL;
 }
 
 static void print_points(const Sweep *sweep) {
-    const char *titles[] = {_("rows"),
-                            _("length"),
-                            _("method"),
-                            _("copy"),
-                            "fast",
-                            _("copies"),
-                            sweep->software ? _("best library") : ""};
-    json_t *columns = json_array(), *rows = json_array();
-    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
-        json_array_append_new(columns, json_pack("{ss ss}", "title", titles[i], "align",
-                                                 i == 2   ? "left"
-                                                 : i == 5 ? "point"
-                                                          : "right"));
-    for (int i = 0; i < sweep->points.count; i++)
-        json_array_append_new(rows, point_row(&sweep->points.items[i]));
-    g_autoptr(json_t) table =
-        json_pack("{ss so so}", "kind", "table", "columns", columns, "rows", rows);
-    print_view(table, NULL);
+    const Heading columns[] = {
+        {.title.text = _("rows"), .align = ALIGN_RIGHT},
+        {.title.text = _("length"), .align = ALIGN_RIGHT},
+        {.title.text = _("method")},
+        {.title.text = _("copy"), .align = ALIGN_RIGHT},
+        {.title.text = "fast", .align = ALIGN_RIGHT},
+        {.title.text = _("copies"), .align = ALIGN_POINT},
+        {.title.text = sweep->software ? _("best library") : "", .align = ALIGN_RIGHT}};
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < sweep->points.count; i++) {
+        const SweepPoint *point = &sweep->points.items[i];
+        g_ptr_array_add(cells, count_text(point->rows));
+        g_ptr_array_add(cells, count_text(point->n));
+        g_ptr_array_add(cells, g_strdup(point->method));
+        g_ptr_array_add(cells, time_cell(point->copy_us));
+        g_ptr_array_add(cells, time_cell(point->time_us));
+        g_ptr_array_add(cells, point->correct ? real_text_digits(point->time_us / point->copy_us, 4)
+                                              : g_strdup(_("wrong")));
+        g_ptr_array_add(cells, time_cell(sweep_best_peer(point)));
+    }
+    print_table(columns, G_N_ELEMENTS(columns), cells);
     putchar('\n');
 }
 

@@ -54,10 +54,9 @@ static void print_working(const Expression *expression) {
         if (!is_worth_drawing(node) || ++count > WORKING_LIMIT)
             continue;
         g_autofree char *title = node_title(expression, node);
-        g_autoptr(json_t) spec = node_view_finished(expression, i);
         putchar('\n');
         print_line(STYLE_ACCENT | STYLE_BOLD, _("Step %d: %s"), count, title);
-        print_view(spec, NULL);
+        print_view(node_view_finished(expression, i));
     }
     int left = count - WORKING_LIMIT;
     if (left > 0)
@@ -82,8 +81,7 @@ static void print_pictures(const Expression *expression) {
                    type_name(expression->dialect, root->type));
         return;
     }
-    g_autoptr(json_t) bits = node_view_new(expression, expression->count - 1, NODE_VIEW_BITS);
-    print_view(bits, NULL);
+    print_view(node_view_new(expression, expression->count - 1, NODE_VIEW_BITS));
     items_print_summary(expression->result);
 }
 

@@ -109,7 +109,30 @@ Status command_refuse(const char *format, ...) {
     return STATUS_USAGE;
 }
 
-void command_print_json(const json_t *value) {
+static bool is_non_finite(const json_t *json) {
+    return json_is_object(json) && data_is_real(json);
+}
+
+static void make_plain(json_t *json) {
+    size_t index = 0;
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_array_foreach (json, index, value) {
+        if (is_non_finite(value))
+            json_array_set(json, index, json_object_get(value, "$real"));
+        else
+            make_plain(value);
+    }
+    json_object_foreach (json, key, value) {
+        if (is_non_finite(value))
+            json_object_set_new(json, key, json_null());
+        else
+            make_plain(value);
+    }
+}
+
+void command_print_json(json_t *value) {
+    make_plain(value);
     json_dumpf(value, stdout, JSON_ENSURE_ASCII);
     putchar('\n');
 }

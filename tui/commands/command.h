@@ -44,5 +44,6 @@ Status command_main(const char *const *words);
 
 // Prints as print_note does, and returns STATUS_USAGE.
 Status command_refuse(const char *format, ...) G_GNUC_PRINTF(1, 2);
-// One line of JSON on standard output.
-void command_print_json(const json_t *value);
+// One line of JSON on standard output. That has no inf or NaN, so in `value` each becomes a string
+// if it is in a list, and otherwise null.
+void command_print_json(json_t *value);

@@ -11,8 +11,7 @@
 enum { SPARE_BITS = 3, WHOLE_NUMBER_BITS = 29, HISTOGRAM_ROWS = 5, WIDEST_CELL = 4 };
 
 static void print_picture(const char *kind, const char *title, const void *own) {
-    g_autoptr(json_t) spec = widget_describe(kind, title, own);
-    print_view(spec, NULL);
+    print_view(widget_describe(kind, title, own));
 }
 
 // The last bar also holds the errors that are smaller still.

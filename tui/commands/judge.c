@@ -3,7 +3,6 @@
 #include "tui/commands/compile_options.h"
 #include "tui/commands/judge_watch.h"
 #include "tui/commands/shared_options.h"
-#include "tui/commands/softmax_report.h"
 #include "tui/commands/verdict.h"
 #include "tui/course/watch.h"
 #include "tui/print/print.h"
@@ -111,7 +110,6 @@ static Status judge(Worker *worker, const json_t *job, bool as_json) {
         g_autoptr(json_t) json = encode(&judged_run_codec, judged);
         json_object_del(json, "source");
         json_object_set_new(json, "reason", data_from_text(judged->reason) ?: json_null());
-        softmax_report_null_non_finite(json);
         command_print_json(json);
     } else {
         verdict_print(judged);

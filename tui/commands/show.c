@@ -19,9 +19,8 @@ static const OptionGroup options = OPTIONS(
     OPTION_JSON(Show));
 
 static void print_picture(const char *kind, Number number) {
-    g_autoptr(json_t) spec = json_pack("{ss so ss*}", "kind", kind, "value", number_to_json(number),
-                                       "formats", g_str_equal(kind, "formats") ? "all" : NULL);
-    print_view(spec, NULL);
+    print_view(json_pack("{ss so ss*}", "kind", kind, "value", number_to_json(number), "formats",
+                         g_str_equal(kind, "formats") ? "all" : NULL));
 }
 
 static void print_pictures(const Show *show, Number number, FloatResult result) {

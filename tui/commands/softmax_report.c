@@ -60,33 +60,10 @@ void softmax_report_text(const SoftmaxResult *result, bool with_values) {
         print_values(result);
 }
 
-static bool is_non_finite(const json_t *json) {
-    return json_is_object(json) && data_is_real(json);
-}
-
-void softmax_report_null_non_finite(json_t *json) {
-    size_t index = 0;
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_array_foreach (json, index, value) {
-        if (is_non_finite(value))
-            json_array_set(json, index, json_object_get(value, "$real"));
-        else
-            softmax_report_null_non_finite(value);
-    }
-    json_object_foreach (json, key, value) {
-        if (is_non_finite(value))
-            json_object_set_new(json, key, json_null());
-        else
-            softmax_report_null_non_finite(value);
-    }
-}
-
 void softmax_report_json(const SoftmaxResult *result) {
     g_autoptr(json_t) plain = encode(&softmax_result_codec, result);
     json_object_del(plain, "inputs");
     json_object_del(plain, "expected");
     json_object_del(plain, "source");
-    softmax_report_null_non_finite(plain);
     command_print_json(plain);
 }

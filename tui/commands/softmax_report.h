@@ -30,5 +30,3 @@ extern const Codec softmax_result_codec;
 
 void softmax_report_text(const SoftmaxResult *result, bool with_values);
 void softmax_report_json(const SoftmaxResult *result);
-// Plain JSON has no inf or NaN. In a list such a value becomes a string, and elsewhere null.
-void softmax_report_null_non_finite(json_t *json);

@@ -6,7 +6,6 @@
 #include "kernels/float/quantity.h"
 #include "tui/commands/command.h"
 #include "tui/print/print.h"
-#include "tui/widgets/chart/table.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -40,9 +39,7 @@ static void print_json(const SumJob *job, const Answer *answers, guint count, co
     command_print_json(json);
 }
 
-// The cells' texts belong to `texts`.
-static void fill_row(Label *cells, const SumJob *job, const Answer *answer, const Exact *total,
-                     GPtrArray *texts) {
+static void add_row(GPtrArray *cells, const SumJob *job, const Answer *answer, const Exact *total) {
     const char *method = sum_method_name(answer->method);
     char *row[COLUMNS] = {
         answer->method == SUM_WIDE
@@ -60,10 +57,8 @@ static void fill_row(Label *cells, const SumJob *job, const Answer *answer, cons
         row[2] = isfinite(error) ? real_text_digits(error, 3) : g_strdup("-");
         row[3] = float_text_bits(value);
     }
-    for (int i = 0; i < COLUMNS; i++) {
-        cells[i] = (Label){.text = row[i]};
-        g_ptr_array_add(texts, row[i]);
-    }
+    for (int i = 0; i < COLUMNS; i++)
+        g_ptr_array_add(cells, row[i]);
 }
 
 static void print_heading(const SumJob *job, const Exact *total) {
@@ -86,22 +81,17 @@ static void print_heading(const SumJob *job, const Exact *total) {
     putchar('\n');
 }
 
-static void print_table(const SumJob *job, const Answer *answers, guint count, const Exact *total) {
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    Label cells[SUM_METHOD_COUNT][COLUMNS];
-    Labels rows[SUM_METHOD_COUNT];
-    for (guint i = 0; i < count; i++) {
-        fill_row(cells[i], job, &answers[i], total, texts);
-        rows[i] = (Labels){cells[i], COLUMNS};
-    }
+static void print_answers(const SumJob *job, const Answer *answers, guint count,
+                          const Exact *total) {
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < count; i++)
+        add_row(cells, job, &answers[i], total);
     Heading columns[COLUMNS] = {{.title.text = _("method")},
                                 {.title.text = _("sum")},
                                 {.title.text = _("error in ULPs"), .align = ALIGN_RIGHT},
                                 {.title.text = _("bits")}};
-    g_autoptr(json_t) table = widget_describe(
-        "table", NULL, &(TableSpec){.columns = {columns, COLUMNS}, .rows = {rows, (int)count}});
     print_heading(job, total);
-    print_view(table, NULL);
+    print_table(columns, COLUMNS, cells);
     for (guint i = 0; i < count; i++)
         if (answers[i].refusal)
             print_text(STYLE_PLAIN, answers[i].refusal->message);
@@ -125,6 +115,6 @@ bool sum_report(const SumJob *job, bool json, GError **error) {
     g_auto(Exact) total;
     exact_init(&total);
     sum_exactly(&job->terms, &total);
-    (json ? print_json : print_table)(job, (void *)answers->data, answers->len, &total);
+    (json ? print_json : print_answers)(job, (void *)answers->data, answers->len, &total);
     return true;
 }

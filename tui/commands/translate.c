@@ -72,18 +72,21 @@ Status translate_check(const Course *course) {
     return check_parts(edition, NULL) ? STATUS_FINE : STATUS_FAILED;
 }
 
-static void add_row(json_t *rows, const char *name, Tally tally) {
+static void add_row(GPtrArray *cells, const char *name, Tally tally) {
     const int counts[] = {tally.sentences, tally.words, tally.missing, tally.stale, tally.faulty};
-    json_t *row = json_pack("[o]", data_from_text(name));
-    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        g_autofree char *count = count_text(counts[i]);
-        json_array_append_new(row, json_string(count));
-    }
-    json_array_append_new(rows, row);
+    g_ptr_array_add(cells, g_strdup(name));
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+        g_ptr_array_add(cells, count_text(counts[i]));
 }
 
 static void print_tallies(const Edition *edition, char *const *wanted) {
-    json_t *rows = json_array();
+    const Heading columns[] = {{.title.text = C_("of a catalogue", "part")},
+                               {.title.text = _("sentences"), .align = ALIGN_RIGHT},
+                               {.title.text = C_("of a sentence", "words"), .align = ALIGN_RIGHT},
+                               {.title.text = _("missing"), .align = ALIGN_RIGHT},
+                               {.title.text = _("stale"), .align = ALIGN_RIGHT},
+                               {.title.text = _("faulty"), .align = ALIGN_RIGHT}};
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     Tally all = {0};
     for (guint i = 0; i < edition_parts(edition)->len; i++) {
         const Template *part = edition_parts(edition)->pdata[i];
@@ -91,21 +94,14 @@ static void print_tallies(const Edition *edition, char *const *wanted) {
             continue;
         g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
         Tally tally = edition_review(edition, part, problems);
-        add_row(rows, part->name, tally);
+        add_row(cells, part->name, tally);
         all = (Tally){all.sentences + tally.sentences, all.words + tally.words,
                       all.missing + tally.missing, all.stale + tally.stale,
                       all.faulty + tally.faulty};
     }
-    if (json_array_size(rows) > 1)
-        add_row(rows, _("in all"), all);
-    const char *const titles[] = {_("sentences"), C_("of a sentence", "words"), _("missing"),
-                                  _("stale"), _("faulty")};
-    json_t *columns = json_pack("[s]", C_("of a catalogue", "part"));
-    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
-        json_array_append_new(columns, json_pack("{ss ss}", "title", titles[i], "align", "right"));
-    g_autoptr(json_t) table =
-        json_pack("{ss so so}", "kind", "table", "columns", columns, "rows", rows);
-    print_view(table, NULL);
+    if (cells->len > G_N_ELEMENTS(columns))
+        add_row(cells, _("in all"), all);
+    print_table(columns, G_N_ELEMENTS(columns), cells);
 }
 
 static bool has_parts(const Edition *edition, char *const *wanted, GError **error) {

@@ -44,19 +44,34 @@ Grid *print_draw_view(Widget *widget, int stage, int width, int *rows) {
     }
 }
 
-bool print_view(json_t *spec, GError **error) {
+void print_view(json_t *spec) {
     g_autoptr(Widget) widget = NULL;
-    if (!widget_load(&widget, spec, error))
-        return false;
+    widget_load(&widget, spec, NULL);
+    json_decref(spec);
+    if (!widget)
+        return;
     // A line that the terminal wraps is better than a number that has lost its end.
     for (int width = MAX(print_width(), PRINT_NARROWEST_PICTURE), rows;; width++) {
         g_autoptr(Grid) grid =
             print_draw_view(widget, widget_stage_count(widget) - 1, width, &rows);
         if (!grid_clipped(grid) || width >= USUAL_WIDTH) {
             print_grid(grid, rows);
-            return true;
+            return;
         }
     }
+}
+
+void print_table(const Heading *columns, int column_count, const GPtrArray *cells) {
+    int row_count = (int)cells->len / column_count;
+    g_autofree Label *labels = g_new0(Label, cells->len);
+    g_autofree Labels *rows = g_new(Labels, row_count);
+    for (guint i = 0; i < cells->len; i++)
+        labels[i].text = cells->pdata[i];
+    for (int i = 0; i < row_count; i++)
+        rows[i] = (Labels){labels + (size_t)i * column_count, column_count};
+    print_view(widget_describe(
+        "table", NULL,
+        &(TableSpec){.columns = {(Heading *)columns, column_count}, .rows = {rows, row_count}}));
 }
 
 static void print_wrapped(int (*draw)(Pane, Style, const char *), Style style, const char *text) {

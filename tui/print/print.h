@@ -2,6 +2,7 @@
 // terminal, and never under NO_COLOR.
 #pragma once
 
+#include "tui/widgets/chart/table.h"
 #include "tui/widgets/widget.h"
 
 enum { PRINT_NARROWEST_PICTURE = 40 };
@@ -9,8 +10,11 @@ enum { PRINT_NARROWEST_PICTURE = 40 };
 // The terminal's width, else COLUMNS, else 80.
 int print_width(void);
 
-// The widget's last stage, wider than a narrow terminal if it would otherwise be cut.
-bool print_view(json_t *spec, GError **error);
+// Takes over a widget's description, and prints its last stage, wider than a narrow terminal if it
+// would otherwise be cut.
+void print_view(json_t *spec);
+// `cells` has the texts row by row, with NULL for a blank.
+void print_table(const Heading *columns, int column_count, const GPtrArray *cells);
 void print_prose(Style style, const char *markdown);
 // Wrapped, and not read as Markdown.
 void print_text(Style style, const char *text);
