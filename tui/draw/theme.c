@@ -119,12 +119,11 @@ void theme_note_ground(uint32_t rgb) {
         theme_select(names[0], NULL);
 }
 
-const char *theme_next(void) {
+void theme_next(void) {
     size_t index = 0;
     while (!g_str_equal(names[index], theme_current()->name))
         index++;
     theme_select(names[index + 1] ? names[index + 1] : names[0], NULL);
-    return current.name;
 }
 
 bool theme_check_environment(GError **error) {

@@ -24,8 +24,8 @@ bool theme_load(Theme *theme, const char *name, GError **error);
 const Theme *theme_current(void);
 // The next frame is drawn in it.
 bool theme_select(const char *name, GError **error);
-// Selects the theme after the current one, and returns its name.
-const char *theme_next(void);
+// Selects the theme after the current one.
+void theme_next(void);
 // The terminal's ground is this 0xRRGGBB. If it is clearly dark or light, the default theme
 // borrows that theme's colours, and keeps the terminal's own ground and text.
 void theme_note_ground(uint32_t rgb);

@@ -57,9 +57,9 @@ char *step_worth(const Visit *visit);
 // Asks the question afresh, from the step's first stage. A kernel that the student is still working
 // on stays.
 void step_start_again(Visit *visit);
-// Whether the student has found the answer, rather than been shown it.
 // A question that takes ACTION_OPTIONS keeps its options back until the student asks, or picks one.
 bool step_hides_options(const Visit *visit);
+// Whether the student has found the answer, rather than been shown it.
 bool step_solved(const Visit *visit);
 
 int step_hint_count(const Visit *visit);
