@@ -117,6 +117,12 @@ static void outputs_are_translated(G_GNUC_UNUSED void **state) {
         {"fplab new a.lua && fplab check a.lua && fplab export a.lua", ""},
         {"fplab new a.cu --problem sum >/dev/null && cat a.cu", ""},
         {"fplab translate tour --lang xx --check", "tour"},
+        {NO_COMPILER "COLUMNS=300 fplab doctor | sed 's/`[^`]*`//g'", ""},
+        {"fplab hand-in bits --name 王 -o 0.json", "bits"},
+        {"printf 'go 1\\n99\\ngo 5\\nreveal\\n' | fplab bits --plain >/dev/null && fplab hand-in bits --name 李 -o 1.json",
+         ""},
+        {"sed s/李/张/ 1.json >2.json; : >3.json; fplab grade [0-3].json --lesson bits | sed 's/bits[.][-a-z]*//'",
+         ""},
     };
     scratch_new_home();
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
