@@ -245,6 +245,16 @@ return lab.lesson {
   },
 
   lab.step {
+    name = "subtracting",
+    title = tr "Subtracting",
+    text = tr [[
+      The same adder also subtracts, when the signs differ. A column with 0 − 1 **borrows** a 1
+      from the column on its left, and that 1 is worth 10₂ here. If that column holds 0, it has
+      to borrow first. This example is 13 − 3 in e4m3.]],
+    view = pictures.borrowing,
+  },
+
+  lab.step {
     name = "the-whole-adder",
     title = tr "The whole adder",
     inputs = {
@@ -254,13 +264,8 @@ return lab.lesson {
       rounding = lab.rounding { "rne", label = tr "mode" },
     },
     text = {
-      tr [[
-        The same adder also subtracts, when the signs differ. A column with 0 − 1 **borrows** a 1
-        from the column on its left, and that 1 is worth 10₂ here. If that column holds 0, it has
-        to borrow first. This example is 13 − 3 in e4m3.]],
-      tr [[
-        Now here are your a and b, which you can change at any stage. **Align.** The number with
-        the smaller exponent slides right, whatever its sign.]],
+      tr "Here is the whole adder. You can change the numbers, the format or the mode at any stage.",
+      tr "**Align.** The number with the smaller exponent slides right, whatever its sign.",
       tr [[
         **Add** if the signs agree. If they differ, subtract the smaller size from the larger,
         including G, R and S. S counts as a digit, because anything behind R causes the same
@@ -272,7 +277,7 @@ return lab.lesson {
       tr "**Round**, by looking at G, R and S. If the result is too large for the format, it overflows.",
     },
     view = function(v)
-      return v.stage == 1 and pictures.borrowing() or lab.view.addition(v.a, v.b)
+      return lab.view.addition(v.a, v.b)
     end,
     play = "a + b",
     notes = tr "Good pairs: 1.5 and 1.75 carry, 1 and -0.9995 cancel, and 60000 and 10000 overflow.",

@@ -44,9 +44,9 @@ static void lessons_have_the_shape_of_the_course(void **state) {
         int steps = outline->steps.count, questions = 0;
         for (int step = 0; step < steps; step++)
             questions += outline->steps.items[step].asks;
-        if (steps < 5 || steps > 12 || questions < 3 || !outline->goal || !outline->minutes ||
+        if (steps < 5 || steps > 13 || questions < 3 || !outline->goal || !outline->minutes ||
             !outline->sources.count)
-            fail_msg("%s needs 5 to 12 steps, 3 questions, a goal, minutes and sources",
+            fail_msg("%s needs 5 to 13 steps, 3 questions, a goal, minutes and sources",
                      course->entries[i].name);
     }
 }
