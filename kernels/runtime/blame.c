@@ -100,14 +100,18 @@ void tell_findings(Runtime *runtime) {
         TELL(runtime, found, &findings->items[runtime->findings_told]);
 }
 
+// Whether a size that is given at `place` looks like a count of the elements in `wanted` bytes.
+static bool counts_elements(Runtime *runtime, size_t size, SimPlace place, size_t wanted) {
+    const char *line = executable_line_text(runtime->executable, place);
+    return size && !(line && strstr(line, "sizeof")) &&
+           (wanted == size * 2 || wanted == size * 4 || wanted == size * 8);
+}
+
 Remark remark_made(Runtime *runtime, const char *name, size_t size, SimPlace place, size_t wanted) {
     name = name ?: _("The host's buffer");
-    const char *line = executable_line_text(runtime->executable, place);
-    bool counts_elements = size && !(line && strstr(line, "sizeof")) &&
-                           (wanted == size * 2 || wanted == size * 4 || wanted == size * 8);
     return (Remark){place,
                     phrase(runtime,
-                           counts_elements
+                           counts_elements(runtime, size, place, wanted)
                                ? _("%s gets only %s here. The size is in bytes, so multiply the "
                                    "number of elements by their sizeof.")
                                : _("%s gets its %s here."),
@@ -183,13 +187,36 @@ static bool explain_host_pointer(Runtime *runtime, Finding *finding) {
     return true;
 }
 
+static const Allocation *allocation_of(Runtime *runtime, const SimSpot *spot) {
+    return g_hash_table_lookup(runtime->on_device, GSIZE_TO_POINTER(spot->buffer))
+               ?: allocation_at(runtime, spot->buffer, &(size_t){0});
+}
+
+static void explain_unwritten(Runtime *runtime, Finding *finding) {
+    const SimSpot *spot = finding->found.memory;
+    if (finding->found.kind != SIM_UNINITIALISED || !spot)
+        return;
+    const Allocation *allocation = allocation_of(runtime, spot);
+    if (!allocation || !allocation->short_write.size)
+        return;
+    ShortWrite last = allocation->short_write;
+    if ((size_t)spot->offset < last.size)
+        return;
+    const char *text = phrase(
+        runtime,
+        counts_elements(runtime, last.size, last.place, allocation->size)
+            ? _("%s writes only %s here, and %s has %s. The size is in bytes: is a sizeof missing?")
+            : _("%s writes only %s here, and %s has %s."),
+        last.call, size_phrase(runtime, last.size), allocation->name,
+        size_phrase(runtime, allocation->size));
+    add_remark(finding, (Remark){last.place, text}, true);
+}
+
 static void explain_overrun(Runtime *runtime, Finding *finding) {
     const SimSpot *spot = finding->found.memory;
     if (finding->found.kind != SIM_OUT_OF_BOUNDS || !spot)
         return;
-    const Allocation *allocation =
-        g_hash_table_lookup(runtime->on_device, GSIZE_TO_POINTER(spot->buffer))
-            ?: allocation_at(runtime, spot->buffer, &(size_t){0});
+    const Allocation *allocation = allocation_of(runtime, spot);
     if (allocation && allocation->freed) {
         finding->found.kind = SIM_USE_AFTER_FREE;
         add_remark(finding, remark_freed(runtime, allocation), true);
@@ -231,6 +258,7 @@ bool explain_finding(Finding *finding, void *context) {
     if (!has_line)
         add_place(finding, launched);
     explain_overrun(runtime, finding);
+    explain_unwritten(runtime, finding);
     if (has_line)
         add_remark(
             finding,

@@ -115,6 +115,15 @@ static uint64_t device_address(const End *end) {
     return end->allocation ? end->allocation->on_device + end->offset : 0;
 }
 
+static void remember_write(Runtime *runtime, const Copy *copy) {
+    Allocation *allocation = copy->to.allocation;
+    if (!allocation)
+        return;
+    bool is_short = !copy->to.offset && copy->height == 1 && copy->width < allocation->size;
+    allocation->short_write =
+        (ShortWrite){is_short ? copy->width : 0, runtime->call_name, runtime->place};
+}
+
 static cudaError_t carry_out(Runtime *runtime, Copy *copy, uint8_t byte) {
     bool fills = !copy->from.address;
     if (copy->to.pitch == copy->width && (fills || copy->from.pitch == copy->width) &&
@@ -125,6 +134,7 @@ static cudaError_t carry_out(Runtime *runtime, Copy *copy, uint8_t byte) {
     stream_advance(runtime, copy->stream);
     record_use(runtime, copy, &copy->from);
     record_use(runtime, copy, &copy->to);
+    remember_write(runtime, copy);
     if (runtime->fault)
         return host_waits(copy) ? stream_wait(runtime, copy->stream) : cudaSuccess;
     if (is_on_device(&copy->from) && !is_on_device(&copy->to))

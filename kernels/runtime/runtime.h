@@ -22,6 +22,13 @@ typedef struct {
 } Stream;
 enum { GREATEST_PRIORITY = -5 };
 
+// A copy or a memset that wrote the start of an allocation, and not the rest.
+typedef struct {
+    size_t size; // 0 for none
+    const char *call;
+    SimPlace place;
+} ShortWrite;
+
 typedef struct {
     uint64_t address;   // as the program knows it
     uint64_t on_device; // the same, except for host memory that the device has only a copy of
@@ -35,6 +42,7 @@ typedef struct {
         FROM_CALLER,      // of hosted_call
     } origin;
     SimPlace made, freed_at;
+    ShortWrite short_write; // the last copy or memset into it, if that was one
     bool freed;
     bool unnamed; // the source shows no name for it, so fplab has made one up
     SharedMemory shared;

@@ -189,16 +189,30 @@ end
 ---@param request fplab.Request
 ---@param v fplab.Values
 ---@return fplab.View?
+---@return string? failure why the kernel could not be judged
 local function report_of(step, request, v)
   local question, judged = assert(step.ask), nil
   local tried = candidate_of(question, request) and not request.revealed
     or request.own_copy and not (request.revealed and step.reveal)
-  if question.problem and tried then
-    guard.attempt(function()
-      judged = gpu.judge { problem = question.problem, kernel = v.kernel }
-    end)
+  if not (question.problem and tried) then
+    return nil
   end
-  return judged and kernels.result { judged, fit = true }
+  local _, failure = guard.attempt(function()
+    judged = gpu.judge { problem = question.problem, kernel = v.kernel }
+  end)
+  return judged and kernels.result { judged, fit = true }, failure
+end
+
+---The source, scrolled to the first line that clang or nvcc has an error for.
+---@param kernel fplab.Kernel
+---@param failure? string
+---@return fplab.View
+local function source_of(kernel, failure)
+  local file = gpu.source(kernel)
+  local name = file.name:gsub("%p", "%%%0")
+  local line = failure and failure:match(name .. "[:(](%d+)[:%d)]*: [%a ]*error")
+  local marks = line and { { line = tonumber(line), style = "bad" } }
+  return kernels.code { source = file.source, marks = marks }
 end
 
 ---The statement, the goals that the question needs, and the starter.
@@ -228,12 +242,10 @@ local function picture(step, request, v, view)
     local file = file_of(question, "solution") or assert(file_of(question, "starter"))
     return kernels.code { source = file.source }
   end
-  view = report_of(step, request, v) or view
+  local report, failure = report_of(step, request, v)
   local untried = question.problem
     and not (request.own_copy or request.answer or question.candidates)
-  return view
-    or untried and task_of(question)
-    or kernels.code { source = gpu.source(v.kernel).source }
+  return report or view or untried and task_of(question) or source_of(v.kernel, failure)
 end
 
 ---@type fplab.Kind

@@ -50,7 +50,7 @@ static void mistakes_that_most_inputs_hide_fail(void **state) {
         {"misses_last", "hint", "misses some of the row"},
         {"guesses_low", "hint", "from -INFINITY"},
         {"unset_sum", "reason", "has not been set"},
-        {"reads_early", "findings.0.message", "Wait at a barrier"},
+        {"reads_early", "findings.0.message", "uses part[1]"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(Run) run = STYLES("--entry", cases[i][0], "--block", "1", "-n", "20", "--json");

@@ -196,6 +196,37 @@ static void a_read_that_the_compiler_made_up_is_no_race(void **state) {
     }
 }
 
+static char *messages_of(const SimKernel *kernel) {
+    g_autoptr(SimMemory) memory = sim_memory_new();
+    uint64_t y = snippet_buffer(memory, "y", sizeof(float[128]), true);
+    SimLaunch launch = {.block = {.x = 16, .y = 4}, .arguments = (void *[]){&y, &(int){4}}};
+    g_autoptr(SimResult) result = sim_launch(kernel, memory, &launch, NULL);
+    GString *messages = g_string_new(NULL);
+    for (int f = 0; f < result->finding_count; f++)
+        g_string_append_printf(messages, "%s\n", result->findings[f].message);
+    return g_string_free(messages, false);
+}
+
+static void advice_is_true_of_its_kernel(void **state) {
+    (void)state;
+    compilers_use_any();
+    g_autofree char *source = read_file("tests/sim/advice.cu");
+    g_autofree char *ptx = compilers_ptx("advice.cu", source);
+    g_autoptr(SimModule) module = sim_module_parse(ptx, NULL);
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    int claims = 0;
+    for (char **line = lines; *line; line++) {
+        if (!g_regex_match_simple("^// \\w+ (says|never) ", *line, 0, 0))
+            continue;
+        g_auto(GStrv) words = g_strsplit(*line, " ", 4);
+        g_autofree char *messages = messages_of(sim_module_find(module, words[1]));
+        if ((strstr(messages, words[3]) != NULL) != g_str_equal(words[2], "says"))
+            fail_msg("%s\n%s", *line, messages);
+        claims++;
+    }
+    assert_true(claims >= sim_module_kernel_count(module));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(under_voltas_rules),
@@ -204,6 +235,7 @@ int main(void) {
         cmocka_unit_test(race_verdicts_are_compute_sanitizers),
         cmocka_unit_test(only_what_held_on_a_gpu_is_let_through),
         cmocka_unit_test(a_read_that_the_compiler_made_up_is_no_race),
+        cmocka_unit_test(advice_is_true_of_its_kernel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

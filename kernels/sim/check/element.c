@@ -7,6 +7,7 @@
 typedef struct {
     uint64_t stride; // what its indices were multiplied by; 0 if it has none
     bool in_region;  // it was computed from the address of the region's variable
+    bool nested;     // it is a sum of indices with different strides, as in tile[y][x]
 } Indexing;
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) {
@@ -14,7 +15,8 @@ static uint64_t common_divisor(uint64_t a, uint64_t b) {
 }
 
 static Indexing joined(Indexing a, Indexing b) {
-    return (Indexing){common_divisor(a.stride, b.stride), a.in_region || b.in_region};
+    return (Indexing){common_divisor(a.stride, b.stride), a.in_region || b.in_region,
+                      a.nested || b.nested || (a.stride && b.stride && a.stride != b.stride)};
 }
 
 static Indexing result_of(const Program *program, const Instruction *i, const Indexing *rows) {
@@ -22,30 +24,32 @@ static Indexing result_of(const Program *program, const Instruction *i, const In
     uint64_t size = ABS((int64_t)(int32_t)factor.value);
     Scaling scaling = sim_op_scaling(i->compute);
     if (i->compute == sim_op_and && factor.kind == SLOT_CONSTANT && rows[i->in[0]].stride)
-        return (Indexing){MAX(rows[i->in[0]].stride, size & -size), rows[i->in[0]].in_region};
+        return (Indexing){MAX(rows[i->in[0]].stride, size & -size), rows[i->in[0]].in_region,
+                          rows[i->in[0]].nested};
     if (scaling == SCALES_NOT || factor.kind != SLOT_CONSTANT)
         return joined(joined(rows[i->in[0]], rows[i->in[1]]), rows[i->in[2]]);
     uint64_t stride = scaling == SCALES_BY_SHIFT ? UINT64_C(1) << size % 64 : size;
     return joined((Indexing){.stride = stride}, rows[i->in[2]]);
 }
 
-// The greatest stride that all of the kernel's accesses to the region keep to.
-static uint64_t common_stride(const Program *program, const Region *region,
-                              const Instruction *access) {
+// All of the kernel's accesses to the region, joined.
+static Indexing indexing_of(const Program *program, const Region *region,
+                            const Instruction *access) {
     g_autofree Indexing *rows = g_new0(Indexing, program->row_count);
     uint64_t address = region->kind == IN_SHARED ? (uint32_t)region->address : region->address;
     for (uint32_t row = 0; row < program->row_count; row++)
         rows[row].in_region =
             program->slots[row].kind == SLOT_CONSTANT && program->slots[row].value == address;
-    uint64_t stride = 0;
+    Indexing all = {0};
     for (const Instruction *i = program->code; i < program->code + program->length; i++) {
         bool same_argument = i->bases == access->bases && i->bases < BASE_LOCAL;
         if (i->action == DO_COMPUTE && i->type.kind != TYPE_FLOAT)
             rows[i->out[0]] = joined(rows[i->out[0]], result_of(program, i, rows));
         else if (sim_is_access(i) && (i == access || same_argument || rows[i->in[0]].in_region))
-            stride = common_divisor(stride, rows[i->in[0]].stride);
+            all = (Indexing){common_divisor(all.stride, rows[i->in[0]].stride),
+                             .nested = all.nested || rows[i->in[0]].nested};
     }
-    return stride;
+    return all;
 }
 
 // What the parameter that the access goes through points to, or NULL.
@@ -75,9 +79,9 @@ static int plain_type_size(const char *name) {
 Element sim_element(const Machine *machine, const Region *region, const Instruction *access) {
     const char *declared = declared_element(&machine->program, access);
     if (declared && plain_type_size(declared))
-        return (Element){region, plain_type_size(declared)};
-    uint64_t stride = common_stride(&machine->program, region, access);
-    uint64_t scalar = sim_type_bytes(access->type);
+        return (Element){region, plain_type_size(declared), false};
+    Indexing indexing = indexing_of(&machine->program, region, access);
+    uint64_t stride = indexing.stride, scalar = sim_type_bytes(access->type);
     // An array that the kernel has from its caller, with no type, is taken to hold plain numbers.
     bool untyped = !declared && !(access->bases & BASE_VARIABLE) && region->kind == IN_GLOBAL;
     if (!stride)
@@ -86,7 +90,8 @@ Element sim_element(const Machine *machine, const Region *region, const Instruct
         stride = scalar;
     // pairs[i].first and numbers[2 * i] are the same code, so a stride must be a whole access.
     bool certain = stride <= scalar || (!untyped && stride == scalar * access->elements);
-    return (Element){region, certain ? (int)stride : 0};
+    bool is_variable = region->kind == IN_SHARED || access->bases & BASE_VARIABLE;
+    return (Element){region, certain ? (int)stride : 0, is_variable && indexing.nested};
 }
 
 const char *sim_element_name(Machine *machine, Element element, int64_t offset) {
@@ -99,5 +104,7 @@ const char *sim_element_name(Machine *machine, Element element, int64_t offset) 
     if (region->size == (size_t)size && offset >= 0 && offset < size && !region->dynamic)
         return sim_phrase(machine, "%.80s", region->name);
     int64_t index = offset / size - (offset % size < 0);
+    if (element.may_have_rows)
+        return sim_phrase(machine, _("element %lld of %.80s"), (long long)index, region->name);
     return sim_phrase(machine, "%.80s[%lld]", region->name, (long long)index);
 }

@@ -135,6 +135,7 @@ void sim_findings_drop_echoes(Machine *machine) {
     int count = result->finding_count;
     for (int f = 0; f < count; f++)
         echoes[f] = result->findings[f].kind == SIM_UNINITIALISED &&
+                    machine->has_race[result->findings[f].memory ? IN_GLOBAL : IN_SHARED] &&
                     races_at(machine, machine->finding_keys[f].places[0]);
     result->finding_count = 0;
     for (int f = 0; f < count; f++) {

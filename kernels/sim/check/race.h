@@ -21,6 +21,8 @@ typedef struct {
 
 // race_report.c
 void sim_report_race(const Access *access, const Race *race);
+// barrier_advice.c: where a barrier would cure a race within a block.
+const char *sim_barrier_advice(Machine *machine, const Race *race);
 // race.c
 void sim_race_check_fully(const Access *access);
 

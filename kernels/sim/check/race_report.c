@@ -26,6 +26,16 @@ static const char *sentence(const Access *access, const Race *race) {
         sentences[race->earlier_side + race->earlier.atomic][sim_side(access) + race->now.atomic]);
 }
 
+// An atomic can only stand in for code that reads the element before it writes it.
+static const char *sharing_advice(const Access *access, const Race *race) {
+    const Shadow *shadow = access->region->shadow;
+    bool is_read = sim_side(access) == READS ||
+                   sim_shadow_latest(shadow, READS, race->offset >> shadow->cell_shift).thread;
+    return is_read
+               ? _("If each thread should have its own element, check the index. If they should all update this one, use an atomic.")
+               : _("Only one of the values is kept. If each thread should have its own element, check the index and its bounds.");
+}
+
 static const char *advice(const Access *access, const Race *race) {
     if (race->cause == RACE_STALE)
         return _("The writer's fence does not clear the reader's cache: call __threadfence() in "
@@ -38,18 +48,17 @@ static const char *advice(const Access *access, const Race *race) {
     bool same_expression = a->in[0] == b->in[0] && a->offset == b->offset; // as in bins[k]++
     bool both_write = sim_side(access) == WRITES && race->earlier_side == WRITES;
     if (sim_same_line(a->blame.place, b->blame.place) && (both_write || same_expression))
-        return _("Give each thread its own element, or use an atomic.");
+        return sharing_advice(access, race);
     if (race->apart == OTHER_BLOCK)
         return _("Blocks do not wait for each other: use atomics, or split the work into two "
                  "launches.");
-    if (race->apart == SAME_BLOCK)
-        return _("Put __syncthreads() between the two.");
-    return _("Lanes of a warp need not move together: put __syncwarp() between the two.");
+    return sim_barrier_advice(access->machine, race);
 }
 
 void sim_report_race(const Access *access, const Race *race) {
     Machine *machine = access->machine;
     Record earlier = race->earlier, now = race->now;
+    machine->has_race[access->region->kind] = true;
     // A wider race at the same lines needs a stronger cure, so it replaces a narrower one.
     int rank = race->cause == RACE_UNORDERED ? 2 + (int)race->apart : race->cause == RACE_READ_ONLY;
     SimFinding *finding = sim_finding_open(machine, SIM_RACE, earlier.site, now.site, rank);

@@ -20,26 +20,13 @@ void sim_report_two_barriers(Machine *machine, const Barrier *barrier, int pc, T
             sim_place_name(machine, pc));
 }
 
-static bool *reachable_from(const Program *program, int start) {
-    bool *reached = g_new0(bool, program->length + 1);
-    g_autofree int *pending = g_new(int, program->length + 1);
-    int count = 0;
-    for (pending[count++] = start; count > 0;) {
-        int at = pending[--count];
-        for (int s = 0; s < ptx_successor_count(&program->code[at]); s++) {
-            int next = ptx_successor(program->code, program->length, at, s);
-            if (!reached[next] && next < program->length)
-                pending[count++] = next;
-            reached[next] = true;
-        }
-    }
-    return reached;
-}
-
 void sim_check_leavers(Machine *machine, Block *block, const Barrier *barrier) {
+    int absent = (int)machine->block_threads - barrier->arrivals;
+    if (absent > 0 && !block->absence.threads)
+        block->absence = (Absence){absent, barrier->first_pc};
     if (!block->leaver_count)
         return;
-    g_autofree bool *follows = reachable_from(&machine->program, barrier->first_pc);
+    g_autofree bool *follows = sim_reachable(&machine->program, barrier->first_pc, NULL);
     for (const Leaver *leaver = block->leavers; leaver < block->leavers + block->leaver_count;
          leaver++) {
         SimFinding *finding =

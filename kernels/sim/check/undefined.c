@@ -1,5 +1,6 @@
 #include "kernels/sim/check/undefined.h"
 
+#include "kernels/float/quantity.h"
 #include "kernels/sim/check/findings.h"
 
 typedef struct {
@@ -70,6 +71,21 @@ static void report_shuffle(Machine *machine, const Warp *warp, SimFinding *findi
             who, origin.source, where);
 }
 
+// A barrier is never the cure here: a write that only comes too late is reported as a race.
+static const char *unwritten_advice(Machine *machine, const Block *block, const Region *region) {
+    Absence absence = block->absence;
+    if (region->kind != IN_SHARED || !absence.threads)
+        return _("It could hold anything: check the index, or give it a value first.");
+    g_autofree char *count = count_text(absence.threads);
+    return sim_phrase(
+        machine,
+        PLURAL(
+            "%s thread of the block ended before the barrier at %s. If that thread should write it, it must not return early.",
+            "%s threads of the block ended before the barrier at %s. If one of them should write it, it must not return early.",
+            absence.threads),
+        count, sim_place_name(machine, absence.site));
+}
+
 static void report(Machine *machine, Warp *warp, Origin origin) {
     SimFindingKind kind = origin.loaded || origin.variable ? SIM_UNINITIALISED : SIM_WRONG_MASK;
     SimFinding *finding = sim_finding_open(machine, kind, origin.site, NO_PLACE, 0);
@@ -92,12 +108,10 @@ static void report(Machine *machine, Warp *warp, Origin origin) {
     const Region *region = sim_find_region(machine, warp, origin.detail);
     Element element = sim_element(machine, region, &machine->program.code[origin.pc]);
     sim_finding_point(finding, region, origin.detail);
-    sim_finding_say(
-        machine, finding, thread, 0,
-        region->kind == IN_SHARED
-            ? _("%s uses %s at %s before anything has been written there. Wait at a barrier for the thread that writes it, or give it a value first.")
-            : _("%s uses %s at %s before anything has been written there. It could hold anything: give it a value first."),
-        who, sim_element_name(machine, element, (int64_t)(origin.detail - region->address)), where);
+    sim_finding_say(machine, finding, thread, 0,
+                    _("%s uses %s at %s before anything has been written there. %s"), who,
+                    sim_element_name(machine, element, (int64_t)(origin.detail - region->address)),
+                    where, unwritten_advice(machine, warp->block, region));
 }
 
 void sim_undefined_load(const Access *access, int lane, int element) {

@@ -165,7 +165,7 @@ static void start_warp(Machine *machine, Warp *warp) {
 void sim_block_start(Machine *machine, Block *block, uint32_t index) {
     block->index = index;
     block->live_warps = machine->block_warps;
-    block->leaver_count = 0;
+    block->leaver_count = block->absence.threads = 0;
     block->shared_writable = machine->program.code[0].shared_store_ahead;
     memset(block->barriers, 0, sizeof block->barriers);
     sim_order_forget_block(&block->order);

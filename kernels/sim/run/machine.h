@@ -70,6 +70,12 @@ typedef struct {
     ThreadId thread;
 } Leaver;
 
+// The first barrier that a block passed without some of its threads, which had exited.
+typedef struct {
+    int threads; // 0 until there is one
+    int site;
+} Absence;
+
 struct Block {
     uint32_t index;
     Warp *warps;
@@ -79,6 +85,7 @@ struct Block {
     Barrier barriers[BARRIER_LIMIT];
     Leaver leavers[LEAVER_LIMIT];
     int leaver_count;
+    Absence absence;
     BlockOrder order;
 };
 
@@ -105,6 +112,7 @@ struct Machine {
     size_t shadow_bytes;
     GStringChunk *phrases;
     FindingKey finding_keys[SIM_FINDING_LIMIT];
+    bool has_race[IN_LOCAL + 1]; // by RegionKind
     uint64_t changes; // to memory, and exits: while there are none, nobody is getting anywhere
     bool stopped;
     bool someone_waits; // in a loop, perhaps for a block that has not started

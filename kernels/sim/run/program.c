@@ -121,3 +121,21 @@ void sim_program_clear(Program *program) {
     g_clear_pointer(&program->special_rows, g_array_unref);
     g_clear_pointer(&program->unset, g_array_unref);
 }
+
+bool *sim_reachable(const Program *program, int start, const bool *stops) {
+    bool *reached = g_new0(bool, program->length + 1);
+    g_autofree int *pending = g_new(int, program->length + 1);
+    int count = 0;
+    for (pending[count++] = start; count > 0;) {
+        int at = pending[--count];
+        if (stops && stops[at])
+            continue;
+        for (int s = 0; s < ptx_successor_count(&program->code[at]); s++) {
+            int next = ptx_successor(program->code, program->length, at, s);
+            if (!reached[next] && next < program->length)
+                pending[count++] = next;
+            reached[next] = true;
+        }
+    }
+    return reached;
+}

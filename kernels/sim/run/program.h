@@ -32,3 +32,6 @@ typedef struct {
 bool sim_program_link(Program *program, const SimKernel *kernel, SimMemory *memory,
                       size_t dynamic_shared, GError **error);
 void sim_program_clear(Program *program);
+// For each instruction, whether it can come after `start` in the same call of their function. No
+// path goes through one that is marked in `stops`, which may be NULL. Free with g_free.
+bool *sim_reachable(const Program *program, int start, const bool *stops);
