@@ -47,11 +47,27 @@ static void the_example_program_does_what_the_lesson_says(G_GNUC_UNUSED void **s
     assert_contains(unchecked.err, "failed-launch");
 }
 
+static void the_judge_names_a_memset_that_is_too_short(G_GNUC_UNUSED void **state) {
+    compilers_use_any();
+    const char *path = scratch_write(
+        "short.cu", "__global__ void count(const unsigned char *x, int *counts, int n) {\n"
+                    "    for (int i = threadIdx.x; i < n; i += 32) atomicAdd(&counts[x[i]], 1);\n"
+                    "}\n"
+                    "void solve(const unsigned char *x, int *counts, int n) {\n"
+                    "    cudaMemset(counts, 0, 256);\n"
+                    "    count<<<1, dim3(32, 2)>>>(x, counts, n);\n"
+                    "}\n");
+    g_auto(Run) run = RUN("judge", "histogram", path);
+    assert_contains(run.out, "Line 5: cudaMemset writes only 256 bytes");
+    assert_contains(run.out, "count<<<dim3(1, 1), dim3(32, 2)>>>");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(passes_follow_from_the_fullest_bank),
         cmocka_unit_test(counts_from_launches_agree_with_arithmetic),
         cmocka_unit_test(the_example_program_does_what_the_lesson_says),
+        cmocka_unit_test(the_judge_names_a_memset_that_is_too_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -114,6 +114,12 @@ static void add_race_check(GArray *lines, const RunReport *run) {
         add(lines, _("races"), STYLE_GOOD, _("none found"));
 }
 
+static void add_remarks(GArray *lines, const Finding *finding, int number) {
+    for (int i = 0; i < finding->remarks.count; i++)
+        if (finding->remarks.items[i].place.line == number)
+            add(lines, "", STYLE_PLAIN, _("Line %d: %s"), number, finding->remarks.items[i].text);
+}
+
 // `label` and `source` may be NULL, and so may `input`, the case that the report has named.
 static void add_finding(GArray *lines, const char *label, const Finding *finding,
                         const char *source, const char *input) {
@@ -125,6 +131,7 @@ static void add_finding(GArray *lines, const char *label, const Finding *finding
     g_auto(GStrv) code = g_strsplit(shown, "\n", -1);
     for (int i = 0; i < finding->found.lines.count; i++) {
         int number = finding->found.lines.items[i];
+        add_remarks(lines, finding, number);
         if (number >= 1 && number <= (int)g_strv_length(code))
             add(lines, "", STYLE_CODE, "%4d │ %s", number, g_strstrip(code[number - 1]));
     }
