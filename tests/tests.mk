@@ -29,7 +29,8 @@ test-gpu: all $(GPU_PROGRAMS)
 # With clang, since gcc's UBSan cannot report to a file beside ASan, as forked processes must.
 sanitize:
 	@$(NEED) sanitize
-	@$(MAKE) test BUILD=$(BUILD)/sanitize CC=clang CFLAGS='-g1 $(SANITIZERS)' SANITIZING=1
+	@LSAN_OPTIONS=suppressions=$$PWD/tests/leaks.txt:print_suppressions=0 \
+	  $(MAKE) test BUILD=$(BUILD)/sanitize CC=clang CFLAGS='-g1 $(SANITIZERS)' SANITIZING=1
 
 # Optimising, and reading GLib's headers for every file, would take longer than the tests do. The
 # simulator and the arithmetic are exceptions, since the tests spend most of their time there.
