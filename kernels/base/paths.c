@@ -73,3 +73,8 @@ char *path_folder_prefix(const char *path) {
 int path_order(const void *left, const void *right) {
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
+
+char *path_for_shell(const char *path) {
+    return g_regex_match_simple("^[\\w./-]+$", path, G_REGEX_RAW, 0) ? g_strdup(path)
+                                                                     : g_shell_quote(path);
+}

@@ -20,3 +20,5 @@ bool path_inside(const char *path, const char *const *folders);
 char *path_folder_prefix(const char *path);
 // For sorting an array of paths by their bytes, since a folder's own order varies.
 int path_order(const void *left, const void *right);
+// As a user would type it in a command, with quotes only where they are needed.
+char *path_for_shell(const char *path);

@@ -97,6 +97,7 @@ return lab.lesson {
   lab.step {
     name = "now-in-binary",
     title = tr "Now in binary",
+    on_worksheet = true,
     values = function()
       return adding("7", "1.875", "e4m3")
     end,
@@ -160,6 +161,7 @@ return lab.lesson {
   lab.step {
     name = "reading-g-r-s",
     title = tr "Reading G, R and S",
+    on_worksheet = true,
     text = {
       tr [[
         After normalising, G, R and S tell us how to round. If G is 0, less than half a ULP is
@@ -257,6 +259,7 @@ return lab.lesson {
   lab.step {
     name = "the-whole-adder",
     title = tr "The whole adder",
+    on_worksheet = true,
     inputs = {
       a = lab.number "8",
       b = lab.number "-0.3",

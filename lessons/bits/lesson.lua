@@ -95,6 +95,7 @@ return lab.lesson {
   lab.step {
     name = "scientific-notation-in-binary",
     title = tr "Scientific notation, in binary",
+    on_worksheet = true,
     inputs = { x = lab.number { "-4.5", format = "fp16" } },
     text = {
       tr [[
@@ -118,6 +119,7 @@ return lab.lesson {
   lab.step {
     name = "storing-the-parts",
     title = tr "Storing the three parts",
+    on_worksheet = true,
     values = function()
       return by_hand.parts(fp16 "-4.5")
     end,

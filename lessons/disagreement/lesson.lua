@@ -43,6 +43,7 @@ return lab.lesson {
   lab.step {
     name = "four-switches",
     title = tr "Four switches",
+    on_worksheet = true,
     text = tr [[
       The course has shown four ways in which correct programs can differ: the order of a sum,
       fusing, the format, and flushing to zero. We give the CPU loop a switch for each.

@@ -99,6 +99,7 @@ return lab.lesson {
   lab.step {
     name = "there-and-back",
     title = tr "There and back",
+    on_worksheet = true,
     text = {
       tr [[
         A kernel works on the device's memory, but your arrays are in the host's memory. So a CUDA

@@ -136,6 +136,7 @@ return lab.lesson {
   lab.step {
     name = "two-trees",
     title = tr "Two trees",
+    on_worksheet = true,
     inputs = { n = lab.integer { MILLION, min = 1, max = MILLION, times = 10 } },
     keys = LENGTH_KEYS,
     text = {

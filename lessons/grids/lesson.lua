@@ -208,6 +208,7 @@ return lab.lesson {
   lab.step {
     name = "memory-moves-in-sectors",
     title = tr "Memory moves in sectors",
+    on_worksheet = true,
     values = function()
       return { size = arrays.SECTOR_ELEMENTS }
     end,

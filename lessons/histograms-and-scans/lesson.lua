@@ -226,6 +226,7 @@ return lab.lesson {
   lab.step {
     name = "room-to-work-in",
     title = tr "Room to work in",
+    on_worksheet = true,
     text = tr [[
       The short array must last from one launch to the next, so it cannot be in shared memory.
       `solve` allocates it in global memory, and frees it at the end. Such an array is called

@@ -246,6 +246,7 @@ return lab.lesson {
   lab.step {
     name = "a-function-for-a-gpu",
     title = tr "A function for a GPU",
+    on_worksheet = true,
     text = tr [[
       So far, fplab has predicted each long sum. A GPU has enough threads to do every addition. A
       function that runs on a GPU is called a **kernel**. It is written in **CUDA**, NVIDIA's

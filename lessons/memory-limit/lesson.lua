@@ -52,6 +52,7 @@ return lab.lesson {
   lab.step {
     name = "the-first-two-rungs",
     title = tr "The first two rungs",
+    on_worksheet = true,
     values = function(v)
       return v.stage == 3 and ladder.compare("one-thread", "tree") or {}
     end,
@@ -188,6 +189,7 @@ return lab.lesson {
   lab.step {
     name = "two-launches",
     title = tr "Two launches",
+    on_worksheet = true,
     values = function(v)
       return v.stage == 4 and ladder.compare("blocks", "vector") or {}
     end,
@@ -244,6 +246,7 @@ return lab.lesson {
   lab.step {
     name = "the-last-two-rungs",
     title = tr "The last two rungs",
+    on_worksheet = true,
     values = function(v)
       return v.stage == 2 and ladder.compare("vector", "on-chip", on_chip())
         or v.stage == 4 and ladder.compare("on-chip", "fast", on_chip())

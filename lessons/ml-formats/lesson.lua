@@ -98,6 +98,7 @@ return lab.lesson {
   lab.step {
     name = "the-family",
     title = tr "The family",
+    on_worksheet = true,
     text = {
       tr [[
         Here are the formats of this lesson, from the longest to the shortest. You can think of

@@ -120,6 +120,7 @@ return lab.lesson {
   lab.step {
     name = "threads-and-warps",
     title = tr "Threads and warps",
+    on_worksheet = true,
     values = function()
       return { warp = models.WARP, last = models.WARP - 1 }
     end,

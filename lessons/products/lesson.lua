@@ -191,6 +191,7 @@ return lab.lesson {
   lab.step {
     name = "share-a-tile",
     title = tr "Share a tile",
+    on_worksheet = true,
     text = {
       tr [[
         The cure is to read a value once, and share it. Take an easier task first. There are `n`

@@ -95,6 +95,7 @@ return lab.lesson {
   lab.step {
     name = "a-lost-addition",
     title = tr "A lost addition",
+    on_worksheet = true,
     text = {
       tr [[
         Why use an atomic at all? The line `*total += 1` is really three actions: load the total,
@@ -149,6 +150,7 @@ return lab.lesson {
   lab.step {
     name = "a-tree",
     title = tr "A tree",
+    on_worksheet = true,
     text = {
       tr [[
         To get the same total every time, the code must fix the order. One thread with a loop
@@ -173,6 +175,7 @@ return lab.lesson {
   lab.step {
     name = "shared-memory-and-barriers",
     title = tr "Shared memory and barriers",
+    on_worksheet = true,
     text = {
       tr [[
         The tree needs an array that all its threads can use. An ordinary variable such as `mine`

@@ -161,6 +161,7 @@ return lab.lesson {
   lab.step {
     name = "rounding-by-hand",
     title = tr "Rounding by hand",
+    on_worksheet = true,
     inputs = {
       x = lab.number "2.3",
       format = lab.format { "toy", among = { "toy", "fp16" }, label = tr "format" },
@@ -335,6 +336,7 @@ return lab.lesson {
   lab.step {
     name = "why-a-tenth-never-fits",
     title = tr "Why a tenth never fits",
+    on_worksheet = true,
     inputs = { x = lab.number "0.1", format = lab.format { "fp16", label = tr "format" } },
     text = {
       tr [[

@@ -48,6 +48,7 @@ return lab.lesson {
   lab.step {
     name = "take-one-apart",
     title = tr "Take one apart",
+    on_worksheet = true,
     inputs = {
       x = lab.number "6",
       format = lab.format { "fp16", among = C_FORMATS, label = tr "format" },

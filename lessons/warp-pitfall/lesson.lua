@@ -123,6 +123,7 @@ return lab.lesson {
   lab.step {
     name = "a-queue-of-work",
     title = tr "A queue of work",
+    on_worksheet = true,
     values = function()
       local again = LONGER_ROW // PIECE - LANES
       return {

@@ -44,6 +44,9 @@ local lesson = {}
 ---@field explain? fplab.Text|fplab.Text[]
 ---@field reveal? fplab.Picture the picture that goes with it
 ---@field moments? fplab.Moment[] pictures for a handout
+---A worksheet leaves out a step that follows a question and asks nothing, since it may discuss the
+---answer. True keeps it, for a step that teaches what a later question needs.
+---@field on_worksheet? boolean
 ---@field play? string the expression that `w` opens in the workbench, over the step's number inputs
 ---@field notes? fplab.Text for the speaker; students and handouts never show it
 ---@field stream? string names the numbers that `seeded` draws; its lesson sets it
@@ -138,6 +141,7 @@ function lesson.step(given)
     explain = "string|table|function?",
     reveal = "view|function?",
     moments = "table?",
+    on_worksheet = "boolean?",
     play = "string?",
     notes = "string|function?",
   })

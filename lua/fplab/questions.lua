@@ -160,7 +160,7 @@ function questions.pose(step, request, v)
     posed.hints[#posed.hints + 1] = text.render(hint, v)
   end
   local revealed = posed.verdict == "right" or (request.revealed and not kind.live)
-  if request.cases and request.answer and kind.show then
+  if (request.cases or posed.options) and request.answer and kind.show then
     posed.answered = posed.answered or kind.show(question, request.answer, v)
   end
   posed.given = revealed and given_answer(step, request, v, posed) or nil
@@ -185,6 +185,7 @@ function questions.after_failure(step, request, v, made)
   if fine and posed then
     posed.way = request.answer and "candidate" or request.own_copy and "own"
     posed.verdict = posed.way and "wrong"
+    posed.answered = request.answer and kind.show(step.ask, request.answer, v)
     made.question = posed
   end
 end

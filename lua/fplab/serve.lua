@@ -35,6 +35,7 @@ local function outline_step(step)
     hundredths = assignment.hundredths(step.ask),
     seeded = step.seeded ~= nil,
     reveals = (step.ask or step.reveal or step.explain) ~= nil,
+    on_worksheet = step.on_worksheet,
     draws = (step.view or step.reveal) ~= nil,
     inputs = {},
     keys = {},

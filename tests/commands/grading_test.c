@@ -163,6 +163,11 @@ static void nothing_else_is_overwritten(G_GNUC_UNUSED void **state) {
     assert_contains(kept.out, "\"answer\": \"8\"");
 }
 
+static void the_last_page_names_the_course(G_GNUC_UNUSED void **state) {
+    g_auto(Run) run = RUN_WITH_INPUT("go 1.3\nskip\nskip\n", "--plain", COURSE);
+    assert_contains(run.out, "fplab hand-in " COURSE " --name");
+}
+
 static void an_empty_hand_in_can_be_made_again(G_GNUC_UNUSED void **state) {
     const char *file = in_inbox("bo.json");
     g_auto(Run) forgetful = RUN("hand-in", "bits", "--name", "Bo", "-o", file);
@@ -214,6 +219,94 @@ static void a_careless_class_loses_nothing(G_GNUC_UNUSED void **state) {
     assert_contains(field_of(rows, "ANN", "notes"), "There are 3 hand-ins");
     expect_row(rows, "Windows", 1, "right");
     expect_row(rows, "Notepad", 1, "right");
+}
+
+static const char *write_choice(const char *options) {
+    g_autofree char *lesson = g_strdup_printf(
+        "local lab = require 'fplab' local tr = lab.translate return lab.lesson { title = 'T', lab.step { name = 'pick', title = 'Pick', text = '?', ask = lab.ask.choice { %s } } }",
+        options);
+    scratch_write(
+        "choice/locale/zh.po",
+        "msgid \"\"\nmsgstr \"Content-Type: text/plain; charset=UTF-8\\n\"\n\nmsgid \"Mouse\"\nmsgstr \"鼠\"\n\nmsgid \"Whale\"\nmsgstr \"鲸\"\n");
+    return scratch_write("choice/drill.lua", lesson);
+}
+
+static void choose_and_hand_in(const char *lesson, const char *name, const char *language,
+                               const char *typed) {
+    g_auto(Run) taken = RUN_WITH_INPUT(typed, "--plain", lesson, "--lang", language);
+    assert_int_equal(taken.status, 0);
+    g_auto(Run) packed = RUN("hand-in", lesson, "--name", name, "-o", in_inbox(name));
+    assert_int_equal(packed.status, 0);
+}
+
+static void a_choice_is_known_by_its_words(G_GNUC_UNUSED void **state) {
+    const char *lesson = write_choice("{ tr 'Mouse' }, { tr 'Whale', right = true }, { 'Ant' }");
+    const char *const class[][3] = {{"Wrong", "en", "1\n"},
+                                    {"Right", "en", "2\n"},
+                                    {"Chinese", "zh", "1\n2\n"},
+                                    {"Gone", "en", "3\n"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(class); i++) {
+        scratch_new_home();
+        choose_and_hand_in(lesson, class[i][0], class[i][1], class[i][2]);
+    }
+    write_choice("{ tr 'Whale', right = true }, { tr 'Mouse' }, { 'Orca', right = true }");
+    const char *const languages[] = {"en", "zh"};
+    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
+        g_auto(Run) run = RUN("grade", inbox, "--course", lesson, "--json", "--lang", languages[i]);
+        g_autoptr(json_t) rows = run_json(&run);
+        expect_row(rows, "Wrong", 0, "wrong");
+        expect_row(rows, "Right", 1, "right");
+        expect_row(rows, "Chinese", 1, "right-later");
+        expect_row(rows, "Gone", 0, "undecided");
+        assert_contains(field_of(rows, "Gone", "notes"), "Ant");
+    }
+}
+
+static void only_the_student_changes_their_choice(G_GNUC_UNUSED void **state) {
+    const char *lesson = write_choice("{ 'Mouse' }, { 'Whale', right = true }");
+    choose_and_hand_in(lesson, "Before", "en", "2\n");
+    write_choice("{ 'Mouse' }, { 'Orca', right = true }");
+    choose_and_hand_in(lesson, "Looked", "en", "go 1\n");
+    choose_and_hand_in(lesson, "Chose", "en", "go 1\nreset\n2\n");
+    g_autoptr(json_t) rows = grade(lesson, 1);
+    expect_row(rows, "Looked", 0, "undecided");
+    assert_string_equal(field_of(rows, "Chose", "points"), "1");
+}
+
+static void a_bare_number_counts_only_for_the_same_lesson(G_GNUC_UNUSED void **state) {
+    const char *lesson = write_choice("{ 'Mouse' }, { 'Whale', right = true }");
+    choose_and_hand_in(lesson, "Bare", "en", "2\n");
+    g_auto(Run) stripped = run_shell("cd '%s' && grep -v '\"option\"' Bare >x && mv x Bare", inbox);
+    assert_int_equal(stripped.status, 0);
+    g_autoptr(json_t) same = grade(lesson, 0);
+    expect_row(same, "Bare", 1, "right");
+    write_choice("{ 'Whale' }, { 'Mouse', right = true }");
+    g_autoptr(json_t) edited = grade(lesson, 1);
+    expect_row(edited, "Bare", 0, "undecided");
+}
+
+static void a_student_is_known_by_seed_and_id(G_GNUC_UNUSED void **state) {
+    forge("Pat", "'seed':3000000,'id':'a2','made':1," DRILL(DOUBLE("8")));
+    forge("Pat Li", "'seed':3000000,'id':'A2','made':2," DRILL(DOUBLE("7")));
+    forge("last", "'name':'Pat Li','seed':3000000,'made':3," WEEK(""));
+    forge("Twin", "'seed':3000000,'id':'b'");
+    forge("Laptop", "'id':'B'");
+    g_autoptr(json_t) rows = grade(COURSE, 0);
+    assert_int_equal(json_array_size(rows), 3);
+    expect_row(rows, "Pat Li", 0, "wrong");
+    assert_string_equal(field_of(rows, "Pat Li", "id"), "\"A2\"");
+    assert_contains(field_of(rows, "Pat Li", "notes"),
+                    "/Pat.json has the name Pat, and would get more points: 1.");
+    assert_contains(field_of(rows, "Twin", "notes"), "The ID is also in");
+}
+
+static void counts_are_reported_and_doubted(G_GNUC_UNUSED void **state) {
+    forge("None", DRILL("'double':{'hints':2,'first':{'answer':'6'},'last':{'answer':'8'}}"));
+    forge("Two", DRILL("'double':{'tries':2,'first':{'answer':'6'},'last':{'answer':'8'}}"));
+    g_autoptr(json_t) rows = grade(COURSE, 0);
+    assert_string_equal(field_of(rows, "None", "hints"), "2");
+    assert_contains(field_of(rows, "None", "notes"), "more answers than tries");
+    assert_lacks(field_of(rows, "Two", "notes"), "tries");
 }
 
 static void a_course_with_no_name_is_known_by_any_of_its_lessons(G_GNUC_UNUSED void **state) {
@@ -281,7 +374,7 @@ static void a_bad_file_costs_its_own_row(G_GNUC_UNUSED void **state) {
     put_file("empty.json", "");
     assert_int_equal(mkfifo(in_inbox("endless.json"), 0600), 0);
     g_auto(Run) made = run_shell(
-        "cd '%s' && head -c 5000000 /dev/zero >large.json && { printf '[\"fplab hand-in\"'; yes ,0 | head -n 200000; echo ]; } >many.json",
+        "cd '%s' && gzip <Sound.json >packed.GZ && head -c 9 /dev/zero >scan.pdf && head -c 5000000 /dev/zero >large.json && { printf '[\"fplab hand-in\"'; yes ,0 | head -n 200000; echo ]; } >many.json",
         inbox);
     assert_int_equal(made.status, 0);
     g_autoptr(json_t) rows = grade(COURSE, 1);
@@ -291,6 +384,8 @@ static void a_bad_file_costs_its_own_row(G_GNUC_UNUSED void **state) {
                                      {"Newer.json", "a newer fplab"},
                                      {"Typed.json", "damaged: lessons"},
                                      {"Catalogue.json", "code of a language"},
+                                     {"packed.GZ", "Unpack it"},
+                                     {"scan.pdf", "not made by"},
                                      {"cut.json", "cut off"},
                                      {"twice.json", "repeats"},
                                      {"empty.json", "is empty"},
@@ -301,6 +396,7 @@ static void a_bad_file_costs_its_own_row(G_GNUC_UNUSED void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(errors); i++) {
         const char *name = errors[i][0];
         assert_contains(field_of(rows, name, "error"), errors[i][1]);
+        assert_contains(field_of(rows, name, "notes"), errors[i][1]);
         assert_string_equal(field_of(rows, name, "points"), "null");
     }
 }
@@ -328,6 +424,9 @@ static void the_commonest_mistakes_come_first(G_GNUC_UNUSED void **state) {
         run.out, "drill.double  Double\n  Missed at first: 3. Never found: 2. Unanswered: 0.\n"
                  "   3 × \"6\": That is too low.\n   1 × \"9\": That is too high.\n\n  drill.pick");
     assert_contains(run.out, "2 × \"A mouse\"");
+    assert_contains(run.out, "first and last");
+    assert_contains(run.out, "Hints  1234567\n");
+    assert_contains(run.out, "5\u00a0drill.pick");
     assert_contains(run.out,
                     "the times at which they were given, are the same as those\n    of B.");
 }
@@ -350,9 +449,15 @@ static void kernels_are_judged_apart(G_GNUC_UNUSED void **state) {
     compilers_use_any();
     forge_kernel("Right", "twice", RIGHT_KERNEL);
     forge_kernel("Include", "twice", "#include \"problems/twice/solution.cu\"\n");
+    forge_kernel("Header", "twice", "#include \"solution.cu\"\n");
+    forge_kernel("Slip", "twice", "int one = 1\nint two;\n");
     g_autoptr(json_t) rows = grade(COURSE, 0);
     expect_row(rows, "Right", 4, "right");
     expect_row(rows, "Include", 0, "wrong");
+    assert_lacks(field_of(rows, "Header", "notes"), "-I");
+    assert_contains(field_of(rows, "Slip", "notes"), "error: expected");
+    assert_lacks(field_of(rows, "Slip", "notes"), "^");
+    assert_lacks(field_of(rows, "Slip", "notes"), " ;");
     g_auto(Run) none = run_shell(
         "FPLAB_COMPILER= FPLAB_NVCC=/none FPLAB_CLANG=/none \"$FPLAB\" grade '%s' --course " COURSE
         " --json",
@@ -413,12 +518,18 @@ int main(void) {
         cmocka_unit_test_setup(a_kernel_that_passed_outlasts_its_file, new_class),
         cmocka_unit_test_setup(kernels_are_kept_with_the_progress_from_any_folder, new_class),
         cmocka_unit_test_setup(nothing_else_is_overwritten, new_class),
+        cmocka_unit_test_setup(the_last_page_names_the_course, new_class),
         cmocka_unit_test_setup(an_empty_hand_in_can_be_made_again, new_class),
         cmocka_unit_test_setup(another_language_is_read_in_that_language, new_class),
         cmocka_unit_test_setup(the_cases_are_not_the_students, new_class),
         cmocka_unit_test_setup(host_code_reaches_no_file, new_class),
         cmocka_unit_test_setup(a_careless_class_loses_nothing, new_class),
         cmocka_unit_test_setup(a_course_with_no_name_is_known_by_any_of_its_lessons, new_class),
+        cmocka_unit_test_setup(a_choice_is_known_by_its_words, new_class),
+        cmocka_unit_test_setup(only_the_student_changes_their_choice, new_class),
+        cmocka_unit_test_setup(a_bare_number_counts_only_for_the_same_lesson, new_class),
+        cmocka_unit_test_setup(a_student_is_known_by_seed_and_id, new_class),
+        cmocka_unit_test_setup(counts_are_reported_and_doubted, new_class),
         cmocka_unit_test_setup(a_forger_wins_nothing, new_class),
         cmocka_unit_test_setup(a_bad_file_costs_its_own_row, new_class),
         cmocka_unit_test_setup(names_stay_text, new_class),

@@ -186,6 +186,28 @@ static void a_worksheet_gives_nothing_away(G_GNUC_UNUSED void **state) {
     assert_contains(key.out, "Version 7");
 }
 
+static void a_worksheet_keeps_the_steps_that_teach(G_GNUC_UNUSED void **state) {
+    g_auto(Run) own = RUN("export", write_assignment(PAPER_STEPS), "--worksheet");
+    assert_contains(own.err, "\"So\" is left out");
+    g_auto(Run) built_in = RUN("export", "histograms-and-scans", "--worksheet");
+    assert_contains(built_in.out, "is called scratch");
+}
+
+static void a_worksheet_is_numbered_and_totalled_as_one(G_GNUC_UNUSED void **state) {
+    scratch_write(
+        "sheets/a.lua",
+        "local lab = require 'fplab' return lab.lesson { title = 'A', lab.step { title = 'One', text = '', ask = lab.ask.choice { points = 2.5, { 'Yes', right = true } } } }");
+    scratch_write(
+        "sheets/b.lua",
+        "local lab = require 'fplab' return lab.lesson { title = 'B', lab.step { title = 'Two', text = '', ask = lab.ask.choice { { 'Yes', right = true } } } }");
+    const char *const sheets[] = {"--worksheet", "--key"};
+    for (size_t i = 0; i < G_N_ELEMENTS(sheets); i++) {
+        g_auto(Run) run = RUN("export", scratch_path("sheets"), sheets[i]);
+        assert_contains(run.out, "Total: 3.5 points");
+        assert_contains(run.out, "2. Two · 1 point");
+    }
+}
+
 static void an_answered_choice_keeps_its_options(G_GNUC_UNUSED void **state) {
     g_autoptr(ScreenStack) stack = new_student(write_lesson(
         "", "text = '?', ask = lab.ask.choice { { 'A mouse' }, { 'A whale', right = true } }"));
@@ -194,14 +216,17 @@ static void an_answered_choice_keeps_its_options(G_GNUC_UNUSED void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_student_keeps_numbers_of_their_own),
-                                       cmocka_unit_test(other_inputs_are_no_way_to_answer),
-                                       cmocka_unit_test(plain_mode_withholds),
-                                       cmocka_unit_test(the_player_withholds),
-                                       cmocka_unit_test(an_assignment_is_not_reviewed),
-                                       cmocka_unit_test(check_tries_many_seeds),
-                                       cmocka_unit_test(paper_has_moments_in_place_of_keys),
-                                       cmocka_unit_test(a_worksheet_gives_nothing_away),
-                                       cmocka_unit_test(an_answered_choice_keeps_its_options)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_student_keeps_numbers_of_their_own),
+        cmocka_unit_test(other_inputs_are_no_way_to_answer),
+        cmocka_unit_test(plain_mode_withholds),
+        cmocka_unit_test(the_player_withholds),
+        cmocka_unit_test(an_assignment_is_not_reviewed),
+        cmocka_unit_test(check_tries_many_seeds),
+        cmocka_unit_test(paper_has_moments_in_place_of_keys),
+        cmocka_unit_test(a_worksheet_gives_nothing_away),
+        cmocka_unit_test(a_worksheet_keeps_the_steps_that_teach),
+        cmocka_unit_test(a_worksheet_is_numbered_and_totalled_as_one),
+        cmocka_unit_test(an_answered_choice_keeps_its_options)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

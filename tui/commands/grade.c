@@ -89,7 +89,7 @@ static Status run(const void *settings, const Arguments *arguments) {
         print_note(_("To judge kernels on the same cases again, give --seed %lld."),
                    (long long)cases);
     pool_mark(students, exam, cases, show_progress);
-    notes_on_class(students, exam);
+    notes_on_class(students, exam, request->first_try);
     print_book(&(Gradebook){exam, students, request->first_try, cases}, request);
     Status status = status_of(students);
     if (status != STATUS_FINE && (request->csv || request->json))

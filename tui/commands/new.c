@@ -86,11 +86,6 @@ typedef struct {
 static const Codec described_codec =
     OPEN_RECORD(Described, FIELD(Described, first_text, .required = true));
 
-static char *quoted_if_needed(const char *word) {
-    return g_regex_match_simple("^[\\w./-]+$", word, G_REGEX_RAW, 0) ? g_strdup(word)
-                                                                     : g_shell_quote(word);
-}
-
 static Status new_solution(const char *path, const Request *request) {
     g_autoptr(Worker) worker = worker_new();
     g_autoptr(json_t) job = problem_job_new("problem", request->problem, request->course);
@@ -100,8 +95,8 @@ static Status new_solution(const char *path, const Request *request) {
         return command_refuse("%s", error->message);
     if (write_new(path, problem->first_text) != STATUS_FINE)
         return STATUS_USAGE;
-    g_autofree char *name = quoted_if_needed(request->problem), *file = quoted_if_needed(path);
-    g_autofree char *course = request->course ? quoted_if_needed(request->course) : NULL;
+    g_autofree char *name = path_for_shell(request->problem), *file = path_for_shell(path);
+    g_autofree char *course = request->course ? path_for_shell(request->course) : NULL;
     g_autofree char *command = g_strdup_printf("fplab judge %s %s --watch%s%s", name, file,
                                                course ? " --course " : "", course ?: "");
     print_line(STYLE_PLAIN, _("Wrote %s. To judge each save, run `%s`."), path, command);

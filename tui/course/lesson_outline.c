@@ -35,8 +35,8 @@ static const Codec step_codec = RECORD(
     FIELD(StepOutline, title, .required = true), FIELD(StepOutline, file), FIELD(StepOutline, line),
     FIELD(StepOutline, play), FIELD(StepOutline, stages), FIELD(StepOutline, asks),
     FIELD(StepOutline, hundredths), FIELD(StepOutline, seeded), FIELD(StepOutline, reveals),
-    FIELD(StepOutline, draws), FIELD_LIST(StepOutline, inputs, &input_codec),
-    FIELD_LIST(StepOutline, keys, &step_key_codec),
+    FIELD(StepOutline, draws), FIELD(StepOutline, on_worksheet),
+    FIELD_LIST(StepOutline, inputs, &input_codec), FIELD_LIST(StepOutline, keys, &step_key_codec),
     FIELD_LIST(StepOutline, moments, &moment_codec));
 
 const Codec lesson_outline_codec = RECORD(

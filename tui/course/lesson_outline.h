@@ -47,6 +47,7 @@ typedef struct {
     bool seeded;    // each student has their own numbers
     bool reveals;   // an answer or an explanation
     bool draws;
+    bool on_worksheet;
     LIST(StepInput) inputs; // the index that the build stores leaves out these three
     LIST(StepKey) keys;
     LIST(Moment) moments;

@@ -11,9 +11,11 @@ typedef struct {
     const Writer *writer;
     Sheet sheet;
     Visit *visit;
-    int questions; // how many of the lesson's have been written
-    char *text;    // what was written last, which a later stage does not repeat
-    json_t *view;  // likewise
+    int questions;   // how many have been written, of every lesson
+    bool has_points; // each question says what it is worth
+    char *text;      // what was written last, which a later stage does not repeat
+    json_t *view;    // likewise
+    bool for_author; // the course was opened by its path
     bool broken;
 } Export;
 
@@ -121,8 +123,10 @@ static void write_room(const Export *export) {
 static char *title_of_step(Export *export) {
     const StepOutline *step = visit_step(export->visit);
     bool numbered = step->asks && export->sheet != SHEET_HANDOUT;
-    g_autofree char *worth = step_worth(export->visit);
-    g_autofree char *title = numbered ? g_strdup_printf("%d. %s", ++export->questions, step->title)
+    export->questions += step->asks;
+    g_autofree char *worth =
+        numbered && export->has_points ? points_text(step->hundredths) : step_worth(export->visit);
+    g_autofree char *title = numbered ? g_strdup_printf("%d. %s", export->questions, step->title)
                                       : g_strdup(step->title);
     return g_strjoin(" · ", title, worth, NULL);
 }
@@ -157,12 +161,27 @@ static void write_step(Export *export, const char *name, int step) {
     g_clear_pointer(&export->view, json_decref);
 }
 
+static bool asks_any(const LessonOutline *outline, int from, int before) {
+    for (int step = from; step < before; step++)
+        if (outline->steps.items[step].asks)
+            return true;
+    return false;
+}
+
 // A step that follows a question and asks nothing often discusses the answer. The author of a
 // lesson that withholds answers has seen to it that none does.
-static bool is_left_out(const Export *export, int step) {
+static void write_steps(Export *export, const char *name) {
     const LessonOutline *outline = export->visit->lesson.outline;
-    return export->sheet == SHEET_WORKSHEET && export->questions > 0 &&
-           !outline->steps.items[step].asks && !outline->withholds;
+    for (int i = 0; i < outline->steps.count; i++) {
+        const StepOutline *step = &outline->steps.items[i];
+        if (export->sheet != SHEET_WORKSHEET || step->asks || step->on_worksheet ||
+            outline->withholds || !asks_any(outline, 0, i))
+            write_step(export, name, i);
+        else if (export->for_author && asks_any(outline, i, outline->steps.count))
+            print_note(
+                _("%s: the step \"%s\" is left out; if a later question needs it, give it `on_worksheet = true`"),
+                name, step->title);
+    }
 }
 
 static void write_endnotes(const Writer *writer, const LessonOutline *outline) {
@@ -173,37 +192,44 @@ static void write_endnotes(const Writer *writer, const LessonOutline *outline) {
         writer->prose(sources);
 }
 
-static bool write_lesson(Export export, const CourseEntry *entry, bool alone) {
-    const LessonOutline *outline = export.visit->lesson.outline;
-    if (export.visit->load_error) {
-        print_note("%s", export.visit->load_error);
+static bool write_lesson(Export *export, const CourseEntry *entry, bool alone) {
+    const LessonOutline *outline = export->visit->lesson.outline;
+    if (export->visit->load_error) {
+        print_note("%s", export->visit->load_error);
         return false;
     }
-    if (outline->withholds && export.sheet == SHEET_HANDOUT) {
+    if (outline->withholds && export->sheet == SHEET_HANDOUT) {
         print_note(_("%s withholds its answers, so it is written as a worksheet; --key shows them"),
                    entry->name);
-        export.sheet = SHEET_WORKSHEET;
+        export->sheet = SHEET_WORKSHEET;
     }
     if (!alone)
-        export.writer->heading(1, entry->name, outline->title);
-    if (outline->goal && (export.sheet != SHEET_WORKSHEET || outline->assignment))
-        export.writer->prose(outline->goal);
-    for (int step = 0; step < outline->steps.count; step++)
-        if (!is_left_out(&export, step))
-            write_step(&export, entry->name, step);
-    if (export.sheet != SHEET_WORKSHEET)
-        write_endnotes(export.writer, outline);
-    return !export.broken;
+        export->writer->heading(1, entry->name, outline->title);
+    if (outline->goal && (export->sheet != SHEET_WORKSHEET || outline->assignment))
+        export->writer->prose(outline->goal);
+    write_steps(export, entry->name);
+    if (export->sheet != SHEET_WORKSHEET)
+        write_endnotes(export->writer, outline);
+    return !export->broken;
 }
 
-static bool is_seeded(Course *course, int first, int last) {
+// What holds of the lessons that are written, taken together.
+typedef struct {
+    bool seeded, assignment;
+    int64_t hundredths;
+} Summary;
+
+static Summary summarise(Course *course, int first, int last) {
+    Summary summary = {0};
     for (int lesson = first; lesson <= last; lesson++) {
         const LessonOutline *outline = course_outline(course, lesson);
-        for (int i = 0; i < outline->steps.count; i++)
-            if (outline->steps.items[i].seeded)
-                return true;
+        summary.assignment |= outline->assignment;
+        for (int i = 0; i < outline->steps.count; i++) {
+            summary.seeded |= outline->steps.items[i].seeded;
+            summary.hundredths += outline->steps.items[i].hundredths;
+        }
     }
-    return false;
+    return summary;
 }
 
 static void write_front(const Writer *writer, Course *course, int first, int last, Sheet sheet,
@@ -216,8 +242,13 @@ static void write_front(const Writer *writer, Course *course, int first, int las
     else
         writer_literal(writer, _("Name: ________________________________   Date: ______________"));
     g_autofree char *version = g_strdup_printf(_("Version %lld"), (long long)seed);
-    if (is_seeded(course, first, last))
+    Summary summary = summarise(course, first, last);
+    if (summary.seeded)
         writer_literal(writer, version);
+    g_autofree char *points = points_text(summary.hundredths),
+                    *total = g_strdup_printf(_("Total: %s"), points);
+    if (summary.assignment && sheet != SHEET_HANDOUT)
+        writer_literal(writer, total);
 }
 
 bool handout_write(const Writer *writer, Course *course, Sheet sheet, int64_t seed) {
@@ -225,12 +256,15 @@ bool handout_write(const Writer *writer, Course *course, Sheet sheet, int64_t se
     int first = MAX(course->chosen, 0), last = course->chosen < 0 ? course->count - 1 : first;
     bool whole = true;
     write_front(writer, course, first, last, sheet, seed);
+    Export export = {writer, .has_points = summarise(course, first, last).assignment,
+                     .for_author = course->edited};
     for (int i = first; i <= last; i++) {
         g_autoptr(Visit) visit = visit_new(course->entries[i].path, worker, NULL);
         visit->audience = (Audience){seed, sheet == SHEET_KEY};
         visit->on_paper = true;
-        whole &= write_lesson((Export){writer, sheet, .visit = visit}, &course->entries[i],
-                              first == last);
+        export.sheet = sheet;
+        export.visit = visit;
+        whole &= write_lesson(&export, &course->entries[i], first == last);
     }
     bool has_glossary = course->chosen < 0 && sheet == SHEET_HANDOUT;
     g_autofree char *glossary = has_glossary ? endnotes_glossary(course, NULL, 0) : NULL;

@@ -67,6 +67,8 @@ static void print_row(const Gradebook *book, const Columns *columns, const Stude
         OutcomeLook look = OUTCOME_LOOKS[student->marks->items[i].outcome];
         pane_put(row, columns->all + i, 0, look.style, look.symbol);
     }
+    for (int i = 0; columns->has_marks && !student && i < book->exam->questions.count; i++)
+        pane_put(row, columns->all + i, 0, style, (char[]){(char)('0' + (i + 1) % 10), 0});
     print_grid(grid, 1);
 }
 
@@ -97,10 +99,18 @@ static void print_legend(const Gradebook *book) {
     }
 }
 
+// The heading of a column of marks has room for only the last digit of its number.
+static void print_questions(const Exam *exam) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (int i = 0; i < exam->questions.count; i++)
+        g_string_append_printf(list, "%d\u00a0%s   ", i + 1, exam->questions.items[i].name);
+    print_text(STYLE_DIM, list->str);
+}
+
 static void print_notes(const Student *student) {
     if (!student->error && student->notes->len == 0)
         return;
-    const HandedFile *file = student_latest(student);
+    const HandedFile *file = &student->file;
     putchar('\n');
     print_line(STYLE_BOLD, file->hand_in ? "%s (%s)" : "%s", student_name(student), file->path);
     if (student->error)
@@ -114,8 +124,10 @@ void gradebook_print(const Gradebook *book) {
     print_row(book, &columns, NULL);
     for (guint i = 0; i < book->students->len; i++)
         print_row(book, &columns, book->students->pdata[i]);
-    if (columns.has_marks)
+    if (columns.has_marks) {
         print_legend(book);
+        print_questions(book->exam);
+    }
     for (guint i = 0; i < book->students->len; i++)
         print_notes(book->students->pdata[i]);
     gradebook_print_missed(book);

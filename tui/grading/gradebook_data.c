@@ -26,12 +26,11 @@ static void print_points_cell(int64_t hundredths) {
 
 // A student who was not graded has empty cells, so that no gradebook takes them for zeros.
 static void print_csv_row(const Gradebook *book, const Student *student) {
-    const HandedFile *file = student_latest(student);
     const Exam *exam = book->exam;
     Score score = student_score(student, exam, book->first_only);
     print_text_cell(student_name(student));
     putchar(',');
-    print_text_cell(file->hand_in ? file->hand_in->id : NULL);
+    print_text_cell(student_id(student));
     if (student->marks) {
         print_points_cell(score.hundredths);
         print_points_cell(exam->hundredths);
@@ -51,7 +50,7 @@ static void print_csv_row(const Gradebook *book, const Student *student) {
         g_string_append_printf(notes, "%s%s", notes->len ? " " : "",
                                (char *)student->notes->pdata[i]);
     putchar(',');
-    print_text_cell(file->path);
+    print_text_cell(student->file.path);
     putchar(',');
     print_text_cell(notes->str);
     fputs("\r\n", stdout);
@@ -87,22 +86,24 @@ static json_t *answer_json(const Gradebook *book, const Student *student, int in
 }
 
 static json_t *student_json(const Gradebook *book, const Student *student) {
-    const HandedFile *file = student_latest(student);
+    const HandedFile *file = &student->file;
     const HandIn *hand_in = file->hand_in;
     Score score = student_score(student, book->exam, book->first_only);
     json_t *answers = json_array(), *notes = json_array();
     for (int i = 0; student->marks && i < student->marks->count; i++)
         json_array_append_new(answers, answer_json(book, student, i));
+    if (student->error)
+        json_array_append_new(notes, json_string(student->error));
     for (guint i = 0; i < student->notes->len; i++)
         json_array_append_new(notes, json_string(student->notes->pdata[i]));
-    return json_pack("{ss ss* si si so so si ss so* sI ss* so so}", "name", student_name(student),
-                     "id", hand_in ? hand_in->id : NULL, "right", score.right, "questions",
-                     book->exam->questions.count, "points",
+    return json_pack("{ss ss* si si so so si sI ss so* sI ss* so so}", "name",
+                     student_name(student), "id", student_id(student), "right", score.right,
+                     "questions", book->exam->questions.count, "points",
                      student->marks ? points_json(score.hundredths) : json_null(), "possible",
-                     points_json(book->exam->hundredths), "first_try", score.first_time, "file",
-                     file->path, "seed", hand_in ? json_integer(hand_in->seed) : NULL, "cases",
-                     (json_int_t)book->cases, "error", student->error, "notes", notes, "answers",
-                     answers);
+                     points_json(book->exam->hundredths), "first_try", score.first_time, "hints",
+                     (json_int_t)score.hints, "file", file->path, "seed",
+                     hand_in ? json_integer(hand_in->seed) : NULL, "cases", (json_int_t)book->cases,
+                     "error", student->error, "notes", notes, "answers", answers);
 }
 
 json_t *gradebook_json(const Gradebook *book) {

@@ -58,9 +58,9 @@ static bool read_language(Decoder *decoder, const json_t *json, void *value, GEr
 
 static const Codec name_codec = {sizeof(char *), .read = read_name, .write = write_text};
 static const Codec language_codec = {sizeof(char *), .read = read_language, .write = write_text};
-static const Codec try_codec =
-    OPEN_RECORD(HandedTry, FIELD(HandedTry, answer), FIELD(HandedTry, inputs),
-                FIELD_OF(HandedTry, language, &language_codec), FIELD(HandedTry, time));
+static const Codec try_codec = OPEN_RECORD(
+    HandedTry, FIELD(HandedTry, answer), FIELD(HandedTry, option), FIELD(HandedTry, inputs),
+    FIELD_OF(HandedTry, language, &language_codec), FIELD(HandedTry, time));
 static const Codec step_codec = OPEN_RECORD(
     HandedStep, FIELD(HandedStep, tries, .high = COUNT_LIMIT),
     FIELD(HandedStep, hints, .high = COUNT_LIMIT), FIELD(HandedStep, reveals, .high = COUNT_LIMIT),
@@ -134,14 +134,24 @@ HandIn *hand_in_parse(const char *text, GError **error) {
     return NULL;
 }
 
+static bool is_archive(const char *path) {
+    return g_regex_match_simple("\\.(zip|7z|rar|tar|t?gz|bz2|xz|zst)$", path,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 // A byte that is not UTF-8 may be in a comment, and must not cost the whole file.
 HandIn *hand_in_read(const char *path, GError **error) {
     g_autoptr(GError) cause = NULL;
     g_autofree char *text = text_file_read_leniently(path, HAND_IN_SIZE_LIMIT, &cause);
-    if (!text)
-        g_set_error(error, FPLAB_ERROR, HAND_IN_NOT_ONE, _("The file cannot be read: %s."),
-                    cause->message);
-    return text ? hand_in_parse(text, error) : NULL;
+    if (text)
+        return hand_in_parse(text, error);
+    if (is_archive(path))
+        fail(error, _("The file is an archive. Unpack it, and grade what it holds in its place."));
+    else if (g_error_matches(cause, FPLAB_ERROR, TEXT_FILE_NOT_TEXT))
+        fail(error, _("The file was not made by `fplab hand-in`."));
+    else
+        fail(error, _("The file cannot be read: %s."), cause->message);
+    return NULL;
 }
 
 const HandedLesson *hand_in_lesson(const HandIn *hand_in, const char *name) {

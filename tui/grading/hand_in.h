@@ -5,11 +5,12 @@
 #include "tui/progress/record.h"
 
 enum { HAND_IN_SIZE_LIMIT = 4 << 20, HAND_IN_NAME_LIMIT = 100 };
-// The code of the error for a file that shows no sign of having been a hand-in.
+// The code of the error for a text file that shows no sign of having been a hand-in.
 enum { HAND_IN_NOT_ONE = 2 };
 
 typedef struct {
     const char *answer;   // NULL for a goal
+    const char *option;   // as in an Attempt; earlier files have only the number
     const json_t *inputs; // by name
     const char *language; // that it was typed in; NULL is English
     int64_t time;

@@ -19,16 +19,17 @@ typedef struct {
     Marking marking;
     Visit *visit; // of the question's lesson
     const ExamQuestion *question;
-    gint64 time_left;  // for the student's kernels, in microseconds
-    bool has_nvcc_too; // kernels are compiled with clang, and nvcc can give a second opinion
-    bool did_not_run;  // a kernel for this question
+    bool other_edition; // the student's copy of its lesson is not ours
+    gint64 time_left;   // for the student's kernels, in microseconds
+    bool has_nvcc_too;  // kernels are compiled with clang, and nvcc can give a second opinion
+    bool did_not_run;   // a kernel for this question
 } Marker;
 
 // What the question is like before anything is answered.
 typedef struct {
     json_t *inputs;
     const char *starter; // NULL unless it asks for a kernel
-    bool is_goal;
+    bool is_goal, has_options;
 } Blank;
 
 static const char *kept(const char *text, int most) {
@@ -36,9 +37,15 @@ static const char *kept(const char *text, int most) {
     return tidy && *tidy ? g_intern_string(tidy) : NULL;
 }
 
-static const char *kept_prose(const char *markdown, int most) {
-    g_autofree char *plain = markdown ? prose_plain(markdown) : NULL;
-    return kept(plain, most);
+// A reason is one line, so a compiler's quoted source and the ^ below it are left out. So is the
+// advice on a missing header, with which a grader could let a kernel include the solution.
+static const char *kept_reason(const char *text) {
+    g_autoptr(GRegex) clutter = g_regex_new(
+        "\\n.*\\n[ |~]*\\^.*(\\n +\\S.*)?|\\n\\d+ errors? (generated|detected).*|\\n.*-I(?![A-Za-z]).*",
+        0, 0, NULL);
+    g_autofree char *valid = g_utf8_make_valid(text ?: "", -1);
+    g_autofree char *brief = g_regex_replace_literal(clutter, valid, -1, 0, "", 0, NULL);
+    return kept(brief, REASON_SHOWN);
 }
 
 static Visit *open_lesson(Marker *marker) {
@@ -69,10 +76,11 @@ static MarkedTry read_verdict(Visit *visit) {
     const char *failure = trouble ?: visit->page->failure;
     if (trouble || !question)
         return (MarkedTry){visit_unreadable(visit) ? VERDICT_WRONG : VERDICT_NONE,
-                           .reason = kept(failure, REASON_SHOWN)};
-    return (MarkedTry){question->verdict, kept_prose(question->answered, ANSWER_SHOWN),
-                       .reason = failure ? kept(failure, REASON_SHOWN)
-                                         : kept_prose(question->why, REASON_SHOWN)};
+                           .reason = kept_reason(failure)};
+    g_autofree char *answered = prose_plain(question->answered ?: ""),
+                    *why = prose_plain(question->why ?: "");
+    return (MarkedTry){question->verdict, kept(answered, ANSWER_SHOWN),
+                       .reason = kept_reason(failure ?: why)};
 }
 
 // Only what the player could have sent: the step's own inputs, and text unless it is a state.
@@ -113,13 +121,61 @@ static MarkedTry mark_in_own_language(Marker *marker, const HandedTry *given) {
     return marked;
 }
 
+// The number that an option with these words has in our lesson, in this language; or 0.
+static int find_option(Marker *marker, const HandedTry *given, const char *language) {
+    const char *ours = language_code();
+    bool foreign = !g_str_equal(ours, language);
+    if (foreign && !language_set(language, NULL))
+        return 0;
+    g_autoptr(Visit) translated = foreign ? open_lesson(marker) : NULL;
+    Visit *visit = translated ?: marker->visit;
+    put(marker, visit, &(HandedTry){.inputs = given->inputs});
+    visit_settle(visit);
+    const Question *question = visit_question(visit);
+    g_autofree char *chosen = hand_in_tidy(given->option, G_MAXINT);
+    int found = 0;
+    for (int number = 1; question && number <= question->options.count; number++) {
+        g_autofree char *words = hand_in_tidy(question->options.items[number - 1], G_MAXINT);
+        if (g_str_equal(words, chosen) && (!found || number == g_ascii_digit_value(*given->answer)))
+            found = number;
+    }
+    if (foreign)
+        language_set(ours, NULL);
+    return found;
+}
+
+// Our options may be in another order, or in other words. Gives the reason if it cannot tell which
+// one was chosen. The student saw English where their copy had no translation.
+static const char *renumber(Marker *marker, const Blank *blank, HandedTry *given) {
+    if (!given->option)
+        return blank->has_options && marker->other_edition
+                   ? _("The file has only the option's number, which may mean another option in your copy. Grade it with the lesson that the student had.")
+                   : NULL;
+    int number = given->language ? find_option(marker, given, given->language) : 0;
+    number = number ?: find_option(marker, given, "en");
+    g_autofree char *text =
+        number ? g_strdup_printf("%d", number)
+               : g_strdup_printf(
+                     _("This copy of the lesson does not have the option that was chosen: \"%s\"."),
+                     kept(given->option, ANSWER_SHOWN) ?: "");
+    if (!number)
+        return g_intern_string(text);
+    given->answer = g_intern_string(text);
+    return NULL;
+}
+
 static MarkedTry mark_try(Marker *marker, const Blank *blank, const HandedTry *claimed) {
     if (claimed->answer && g_utf8_strlen(claimed->answer, -1) > EDITOR_LIMIT)
         return (MarkedTry){VERDICT_WRONG, .reason = _("The answer is longer than can be typed.")};
     g_autoptr(json_t) inputs = allowed_inputs(marker->question->outline, claimed->inputs);
     const char *changed = changed_inputs(inputs, blank);
     bool fixed = !blank->is_goal && (blank->starter || marker->visit->lesson.outline->assignment);
-    HandedTry given = {claimed->answer, fixed ? NULL : inputs, .language = claimed->language};
+    HandedTry given = *claimed;
+    given.inputs = fixed ? NULL : inputs;
+    const char *doubt = given.answer ? renumber(marker, blank, &given) : NULL;
+    if (doubt)
+        return (MarkedTry){VERDICT_NONE, kept(given.option ?: given.answer, ANSWER_SHOWN),
+                           .reason = doubt};
     put(marker, marker->visit, &given);
     MarkedTry marked = read_verdict(marker->visit);
     const Question *question = visit_question(marker->visit);
@@ -236,7 +292,8 @@ static Marked mark_step(Marker *marker, const HandedStep *step) {
     if (!question)
         return (Marked){OUTCOME_UNDECIDED, .last.reason = unanswered.reason};
     g_autoptr(json_t) inputs = json_incref((json_t *)question->inputs);
-    Blank blank = {inputs, g_intern_string(question->starter), question->keys.count == 0};
+    Blank blank = {inputs, g_intern_string(question->starter), question->keys.count == 0,
+                   question->options.count > 0};
     return mark_posed(marker, &blank, step);
 }
 
@@ -279,7 +336,7 @@ json_t *marker_mark(const Student *student, const Exam *exam, int64_t cases) {
     g_autoptr(Worker) worker = worker_new();
     Marker marker = {exam,
                      worker,
-                     {student_latest(student)->hand_in->seed, false},
+                     {student->file.hand_in->seed, false},
                      {cases, NULL},
                      .time_left = (gint64)SECONDS_TO_SPARE * G_USEC_PER_SEC,
                      .has_nvcc_too = prefer_clang()};
@@ -289,6 +346,8 @@ json_t *marker_mark(const Student *student, const Exam *exam, int64_t cases) {
         if (marker.visit && marker.question->lesson != exam->questions.items[i].lesson)
             g_clear_pointer(&marker.visit, visit_free);
         marker.question = &exam->questions.items[i];
+        marker.other_edition =
+            student_has_other_edition(student, &exam->lessons.items[marker.question->lesson]);
         if (step && !marker.visit)
             marker.visit = open_lesson(&marker);
         all[i] = step ? mark_question(&marker, step) : (Marked){.outcome = OUTCOME_UNANSWERED};

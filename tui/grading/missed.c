@@ -107,6 +107,8 @@ void gradebook_print_missed(const Gradebook *book) {
         if (i == 0) {
             putchar('\n');
             print_line(STYLE_BOLD, "%s", _("The questions that were missed most"));
+            print_text(STYLE_DIM,
+                       _("The wrong answers are from each student's first and last tries."));
         }
         print_tally(&all[i]);
     }

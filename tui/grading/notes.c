@@ -4,13 +4,31 @@
 
 enum { MOST_NAMED = 5 };
 
-static void note_files(Student *student, const Exam *exam) {
-    const HandedFile *latest = student_latest(student);
-    if (student->files->len > 1)
+// Whoever has a student's file can make a later one, so what the others would earn is told.
+static void note_earlier_files(Student *student, const Exam *exam, bool first_only) {
+    unsigned count = 1;
+    for (const Student *earlier = student->earlier; earlier; earlier = earlier->earlier)
+        count++;
+    if (count > 1)
         student_note(
             student,
-            _("There are %u hand-ins. The latest is %s, and an earlier one counts only for lessons that it lacks."),
-            student->files->len, latest->path);
+            _("There are %u hand-ins. By the times written in them, the latest is %s. An earlier one counts only for lessons that it lacks."),
+            count, student->file.path);
+    for (const Student *earlier = student->earlier; earlier; earlier = earlier->earlier) {
+        int64_t earned = student_score(earlier, exam, first_only).hundredths;
+        g_autofree char *points = points_number(earned);
+        if (earned > student_score(student, exam, first_only).hundredths)
+            student_note(student,
+                         _("The earlier file %s has the name %s, and would get more points: %s."),
+                         earlier->file.path, student_name(earlier), points);
+        else
+            student_note(student, _("The earlier file %s has the name %s."), earlier->file.path,
+                         student_name(earlier));
+    }
+}
+
+static void note_file(Student *student, const Exam *exam) {
+    const HandedFile *latest = &student->file;
     if (latest->hand_in->seed < RECORD_LEAST_SEED || latest->hand_in->seed > G_MAXINT32)
         student_note(student, _("The seed is %lld, which fplab gives to no student."),
                      (long long)latest->hand_in->seed);
@@ -43,6 +61,15 @@ static void note_outcome(Student *student, const Exam *exam, Outcome outcome,
         student_note(student, sentence, names->str);
 }
 
+// A first answer is stored with the first try, and a wrong one can be mended only by another.
+static bool has_too_few_tries(const HandedStep *step, const Marked *marked) {
+    return step && step->first &&
+           step->tries <
+               (marked->outcome == OUTCOME_RIGHT_LATER && marked->first.verdict == VERDICT_WRONG
+                    ? 2
+                    : 1);
+}
+
 static void note_answers(Student *student, const Exam *exam) {
     note_outcome(student, exam, OUTCOME_AFTER_REVEAL,
                  _("Answered after a reveal, for no points: %s."));
@@ -60,6 +87,8 @@ static void note_answers(Student *student, const Exam *exam) {
         else if (marked->last.inputs)
             student_note(student, _("%s: The answer is for inputs of their own choice (%s)."), name,
                          marked->last.inputs);
+        if (has_too_few_tries(student_step(student, exam, i), marked))
+            student_note(student, _("%s: The file has more answers than tries."), name);
         if (reason && marked->outcome == OUTCOME_UNDECIDED)
             student_note(student, _("%s: There is no verdict. %s"), name, reason);
         else if (reason && (marked->wrote_kernel || marked->outcome == OUTCOME_UNANSWERED))
@@ -75,9 +104,14 @@ static char *name_of(const Student *student, G_GNUC_UNUSED const Exam *exam,
     return g_utf8_casefold(student_name(student), -1);
 }
 
+static char *id_of(const Student *student, G_GNUC_UNUSED const Exam *exam,
+                   G_GNUC_UNUSED int question) {
+    return student_id(student) ? g_utf8_casefold(student_id(student), -1) : NULL;
+}
+
 static char *seed_of(const Student *student, G_GNUC_UNUSED const Exam *exam,
                      G_GNUC_UNUSED int question) {
-    return g_strdup_printf("%lld", (long long)student_latest(student)->hand_in->seed);
+    return g_strdup_printf("%lld", (long long)student->file.hand_in->seed);
 }
 
 // Right answers are alike by nature, so their times count too. One answer proves nothing.
@@ -124,8 +158,9 @@ static void note_shared(GPtrArray *students, const Exam *exam, int question, Tra
                 continue;
             const Student *student = students->pdata[other];
             g_string_append(list_next(others), count > MOST_NAMED ? "…"
-                                               : trait == name_of ? student_latest(student)->path
-                                                                  : student_name(student));
+                                               : trait == name_of || trait == id_of
+                                                   ? student->file.path
+                                                   : student_name(student));
         }
         g_autofree char *note = others->len ? g_strdup_printf(sentence, others->str) : NULL;
         if (note && question < 0)
@@ -135,9 +170,10 @@ static void note_shared(GPtrArray *students, const Exam *exam, int question, Tra
     }
 }
 
-void notes_on_class(GPtrArray *students, const Exam *exam) {
+void notes_on_class(GPtrArray *students, const Exam *exam, bool first_only) {
     note_shared(students, exam, -1, name_of,
                 _("The name is also in %s, which has a row of its own."));
+    note_shared(students, exam, -1, id_of, _("The ID is also in %s, which has a row of its own."));
     note_shared(students, exam, -1, seed_of, _("The seed is the same as that of %s."));
     note_shared(
         students, exam, -1, answers_of,
@@ -145,7 +181,8 @@ void notes_on_class(GPtrArray *students, const Exam *exam) {
     for (guint i = 0; i < students->len; i++) {
         Student *student = students->pdata[i];
         if (student->marks) {
-            note_files(student, exam);
+            note_earlier_files(student, exam, first_only);
+            note_file(student, exam);
             note_answers(student, exam);
         }
     }

@@ -5,4 +5,4 @@
 #include "tui/grading/student.h"
 
 // Adds the notes of a class of Students that has been marked.
-void notes_on_class(GPtrArray *students, const Exam *exam);
+void notes_on_class(GPtrArray *students, const Exam *exam, bool first_only);

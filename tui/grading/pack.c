@@ -20,7 +20,8 @@ static void *own(const Packing *packing, void *memory) {
 static const HandedTry *pack_try(const Packing *packing, const Attempt *attempt) {
     if (!attempt || attempt->way == WAY_OWN)
         return NULL;
-    HandedTry handed = {attempt->answer, attempt->inputs, attempt->language, attempt->time};
+    HandedTry handed = {attempt->answer, attempt->option, attempt->inputs, attempt->language,
+                        attempt->time};
     return own(packing, g_memdup2(&handed, sizeof handed));
 }
 

@@ -63,15 +63,19 @@ static void wait_for_news(const Desk *desks, int count) {
 
 void pool_mark(GPtrArray *students, const Exam *exam, int64_t cases,
                void (*tell)(int done, int all)) {
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    for (guint i = 0; i < students->len; i++)
+        for (Student *student = students->pdata[i]; student; student = student->earlier)
+            g_ptr_array_add(queue, student);
     inherited.exam = exam;
     inherited.cases = cases;
     Desk desks[MOST_AT_ONCE] = {0};
-    int count = (int)MIN(g_get_num_processors(), MOST_AT_ONCE), all = (int)students->len;
+    int count = (int)MIN(g_get_num_processors(), MOST_AT_ONCE), all = (int)queue->len;
     for (int begun = 0, done = 0, told = -1; told < all; told = done) {
         for (Desk *desk = desks; desk < desks + count; desk++) {
             done += collect(desk);
             while (!desk->student && begun < all)
-                done += !begin(desk, students->pdata[begun++]);
+                done += !begin(desk, queue->pdata[begun++]);
         }
         if (tell && done > told)
             tell(done, all);

@@ -4,7 +4,8 @@
 
 #include "tui/grading/student.h"
 
-// Gives each Student who has no error their marks, or an error. Kernels run in the simulator, on
-// the cases of the seed `cases`. `tell`, unless it is NULL, hears of each student who is done.
+// Gives each Student who has no error their marks, or an error, as of each of their files. Kernels
+// run in the simulator, on the cases of the seed `cases`. `tell`, unless it is NULL, hears of each
+// file that is done.
 void pool_mark(GPtrArray *students, const Exam *exam, int64_t cases,
                void (*tell)(int done, int all));

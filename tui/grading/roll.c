@@ -86,7 +86,7 @@ static void add_folder(Roll *roll, const char *folder) {
     }
 }
 
-// An empty or oversized alice.json among other .json files is a student's, and needs its row.
+// An empty alice.json among other .json files is a student's, and needs its row.
 static void sort_out_strangers(Roll *roll) {
     for (guint i = 0; i < roll->strangers->len; i++) {
         Student *stranger = roll->strangers->pdata[i];
@@ -99,38 +99,40 @@ static void sort_out_strangers(Roll *roll) {
     }
 }
 
-static int compare_names(const Student *one, const Student *other) {
-    g_autofree char *left = g_utf8_casefold(student_name(one), -1),
-                    *right = g_utf8_casefold(student_name(other), -1);
+static int compare_texts(const char *one, const char *other) {
+    g_autofree char *left = g_utf8_casefold(one, -1), *right = g_utf8_casefold(other, -1);
     return strcmp(left, right);
 }
 
-// Files that cannot be read come last. Of one name's, the latest is first.
+// Files that cannot be read come last.
 static int by_name(const void *left, const void *right) {
     const Student *one = *(Student *const *)left, *other = *(Student *const *)right;
-    const HandIn *ours = student_latest(one)->hand_in, *theirs = student_latest(other)->hand_in;
-    return !ours - !theirs ?: compare_names(one, other) ?: !ours ? 0 : (ours->made < theirs->made) - (ours->made > theirs->made);
+    return !one->file.hand_in - !other->file.hand_in
+               ?: compare_texts(student_name(one), student_name(other));
 }
 
-// A name alone is not enough: two students may share one, and a file may claim anyone's.
+static int latest_first(const void *left, const void *right) {
+    const HandIn *one = (*(Student *const *)left)->file.hand_in,
+                 *other = (*(Student *const *)right)->file.hand_in;
+    return !one || !other ? !one - !other : (one->made < other->made) - (one->made > other->made);
+}
+
+// A name or an ID alone is not enough: two students may share one, and a file may claim anyone's.
 static bool is_same_student(const Student *one, const Student *other) {
-    const HandIn *ours = student_latest(one)->hand_in, *theirs = student_latest(other)->hand_in;
-    return !one->error && !other->error && ours->seed == theirs->seed &&
-           (!ours->id || !theirs->id || g_str_equal(ours->id, theirs->id)) &&
-           compare_names(one, other) == 0;
+    if (one->error || other->error || one->file.hand_in->seed != other->file.hand_in->seed)
+        return false;
+    return student_id(one) && student_id(other)
+               ? compare_texts(student_id(one), student_id(other)) == 0
+               : compare_texts(student_name(one), student_name(other)) == 0;
 }
 
 static void merge_hand_ins(GPtrArray *students) {
+    g_ptr_array_sort(students, latest_first);
     for (guint kept = 0; kept < students->len; kept++) {
-        Student *student = students->pdata[kept];
-        for (guint i = kept + 1; i < students->len; i++) {
-            Student *earlier = students->pdata[i];
-            if (!is_same_student(student, earlier))
-                continue;
-            g_array_append_vals(student->files, earlier->files->data, 1);
-            g_array_index(earlier->files, HandedFile, 0) = (HandedFile){0};
-            g_ptr_array_remove_index(students, i--);
-        }
+        Student *student = students->pdata[kept], *earliest = student;
+        for (guint i = kept + 1; i < students->len; i++)
+            if (is_same_student(student, students->pdata[i]))
+                earliest = earliest->earlier = g_ptr_array_steal_index(students, i--);
     }
 }
 
@@ -153,8 +155,8 @@ GPtrArray *roll_gather(const char *const *paths, const Exam *exam, GError **erro
             add_file(&roll, *paths, true);
     }
     sort_out_strangers(&roll);
-    g_ptr_array_sort(students, by_name);
     merge_hand_ins(students);
+    g_ptr_array_sort(students, by_name);
     if (students->len == 0)
         fail(error, _("no hand-in was found"));
     return students->len > 0 ? g_steal_pointer(&students) : NULL;

@@ -26,23 +26,17 @@ static const Codec marked_codec = RECORD(
     FIELD(Marked, by_earlier_kernel), FIELD(Marked, tries), FIELD(Marked, hints));
 const Codec marks_codec = LIST_OF(&marked_codec);
 
-static void clear_file(void *data) {
-    HandedFile *file = data;
-    g_free(file->path);
-    decoded_free(file->hand_in);
-}
-
 Student *student_new(const char *path, HandIn *hand_in) {
     Student *student = g_new(Student, 1);
-    *student = (Student){g_array_new(false, false, sizeof(HandedFile)),
+    *student = (Student){{hand_in_tidy(path, G_MAXINT), hand_in},
                          .notes = g_ptr_array_new_with_free_func(g_free)};
-    g_array_set_clear_func(student->files, clear_file);
-    g_array_append_vals(student->files, &(HandedFile){hand_in_tidy(path, G_MAXINT), hand_in}, 1);
     return student;
 }
 
 void student_free(Student *student) {
-    g_array_unref(student->files);
+    g_clear_pointer(&student->earlier, student_free);
+    g_free(student->file.path);
+    decoded_free(student->file.hand_in);
     g_free(student->error);
     decoded_free(student->marks);
     g_ptr_array_unref(student->notes);
@@ -57,21 +51,27 @@ void student_note(Student *student, const char *format, ...) {
     g_ptr_array_add(student->notes, hand_in_tidy(note, NOTE_LIMIT));
 }
 
-const HandedFile *student_latest(const Student *student) {
-    return &g_array_index(student->files, HandedFile, 0);
+const char *student_name(const Student *student) {
+    return student->file.hand_in ? student->file.hand_in->name : student->file.path;
 }
 
-const char *student_name(const Student *student) {
-    const HandedFile *file = student_latest(student);
-    return file->hand_in ? file->hand_in->name : file->path;
+const char *student_id(const Student *student) {
+    for (; student && student->file.hand_in; student = student->earlier)
+        if (student->file.hand_in->id)
+            return student->file.hand_in->id;
+    return NULL;
 }
 
 const HandedLesson *student_lesson(const Student *student, const ExamLesson *lesson) {
     const HandedLesson *found = NULL;
-    for (guint i = 0; !found && i < student->files->len; i++)
-        found = hand_in_lesson(g_array_index(student->files, HandedFile, i).hand_in,
-                               lesson->entry->name);
+    for (; student && !found; student = student->earlier)
+        found = hand_in_lesson(student->file.hand_in, lesson->entry->name);
     return found;
+}
+
+bool student_has_other_edition(const Student *student, const ExamLesson *lesson) {
+    const HandedLesson *handed = student_lesson(student, lesson);
+    return handed && handed->edition && !g_str_equal(handed->edition, lesson->edition);
 }
 
 const HandedStep *student_step(const Student *student, const Exam *exam, int question) {

@@ -51,11 +51,12 @@ typedef struct {
     HandIn *hand_in; // NULL if it cannot be read
 } HandedFile;
 
-typedef struct {
-    GArray *files;      // of HandedFile, the latest first; there is at least one
-    char *error;        // why there are no marks, or NULL
-    const Marks *marks; // one for each question of the exam, once they are made
-    GPtrArray *notes;   // sentences for the instructor
+typedef struct Student {
+    HandedFile file;         // the latest
+    struct Student *earlier; // the same student before they handed that in, or NULL
+    char *error;             // why there are no marks, or NULL
+    const Marks *marks;      // one for each question of the exam, once they are made
+    GPtrArray *notes;        // sentences for the instructor
 } Student;
 
 // Takes over `hand_in`.
@@ -64,12 +65,14 @@ void student_free(Student *student);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Student, student_free)
 void student_note(Student *student, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-const HandedFile *student_latest(const Student *student);
 // For a file that cannot be read, it is the file's path.
 const char *student_name(const Student *student);
+// The latest that they gave, or NULL.
+const char *student_id(const Student *student);
 // From the latest hand-in that has the lesson. Each is NULL where there is none.
 const HandedLesson *student_lesson(const Student *student, const ExamLesson *lesson);
 const HandedStep *student_step(const Student *student, const Exam *exam, int question);
+bool student_has_other_edition(const Student *student, const ExamLesson *lesson);
 
 typedef struct {
     int right, first_time; // questions that earn their points; those of them that took one try

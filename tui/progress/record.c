@@ -17,9 +17,9 @@ json_t *record_difference(const Codec *codec, const void *old, const void *now) 
 const Codec way_codec = ENUMERATION(Way, "none", "candidate", "own");
 
 static const Codec attempt_fields =
-    OPEN_RECORD(Attempt, FIELD(Attempt, answer), FIELD(Attempt, inputs), FIELD(Attempt, language),
-                FIELD(Attempt, right), FIELD_OF(Attempt, way, &way_codec), FIELD(Attempt, hints),
-                FIELD(Attempt, reveals), FIELD(Attempt, time));
+    OPEN_RECORD(Attempt, FIELD(Attempt, answer), FIELD(Attempt, option), FIELD(Attempt, inputs),
+                FIELD(Attempt, language), FIELD(Attempt, right), FIELD_OF(Attempt, way, &way_codec),
+                FIELD(Attempt, hints), FIELD(Attempt, reveals), FIELD(Attempt, time));
 
 static bool read_attempt(Decoder *decoder, const json_t *json, void *value, GError **error) {
     return decode_into(decoder, &attempt_fields, json, value, error);

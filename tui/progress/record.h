@@ -17,6 +17,7 @@ typedef enum { WAY_NONE, WAY_CANDIDATE, WAY_OWN } Way;
 // when it is reached, or when changed inputs are entered, skipped or given up on.
 typedef struct {
     const char *answer;   // NULL for a goal, and for the student's own kernel
+    const char *option;   // the words of the option that `answer` numbers, as they were shown
     const json_t *inputs; // all of the step's, by name
     const char *language; // that the answer was typed in; NULL is English
     bool right;

@@ -37,7 +37,7 @@ static void add_try(StepRecord *record, const Attempt *attempt) {
     bool repeated = same_attempt(record->last, attempt);
     if (!record->solved && (!repeated || attempt->way == WAY_OWN) && record->tries++ == 0)
         record->first = attempt;
-    if (!repeated && (attempt->right || !record->solved))
+    if ((!repeated || attempt->option) && (attempt->right || !record->solved))
         record->last = attempt;
     if (attempt->right) {
         record->solved = true;
@@ -63,6 +63,7 @@ void marks_record(Progress *progress, RecordKey key, Visit *visit, int64_t now) 
     if (counting)
         record.hints = MAX(record.hints, MIN(memory->hints, step_hint_count(visit)));
     Attempt attempt = {.answer = memory->answer,
+                       .option = memory->news.option,
                        .inputs = memory->news.inputs,
                        .language = g_str_equal(language_code(), "en") ? NULL : language_code(),
                        .right = memory->news.verdict == VERDICT_RIGHT,

@@ -4,6 +4,7 @@
 
 void memory_clear_news(StepMemory *memory) {
     json_decref(memory->news.inputs);
+    g_free(memory->news.option);
     memory->news = (StepNews){0};
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
     AnswerVerdict verdict; // on a try
     Way way;
+    char *option; // the words of the one that was chosen
     json_t *inputs;
     bool gave_up;
 } StepNews;

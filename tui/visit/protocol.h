@@ -77,7 +77,7 @@ typedef struct {
     const char *why;      // the reply to what is not right
     bool start_again;     // the student should be told how to
     const char *given;    // what they answered, to show beside the solution
-    const char *answered; // for a grader: the answer in one spelling, however it was typed
+    const char *answered; // the chosen option; for a grader, any answer in one spelling
     bool could_not_run;   // the kernel that is the answer did not compile, or was stopped
     const char *solution;
     LIST(AnswerTrial) trials;

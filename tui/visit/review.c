@@ -1,7 +1,10 @@
 #include "tui/visit/review.h"
 
 #include "kernels/base/language.h"
+#include "kernels/base/paths.h"
 #include "tui/course/endnotes.h"
+
+#include <string.h>
 
 char *review_outcome(const Study *study, int lesson) {
     GString *text = g_string_new(NULL);
@@ -26,9 +29,14 @@ char *review_outcome(const Study *study, int lesson) {
     else if (standing.questions > 0)
         g_string_append_printf(g_string_append_c(text, '\n'), _("Right answers: **%d of %d**."),
                                standing.solved, standing.questions);
+    // A backtick would end the command's Markdown.
+    bool nameable =
+        study->target && !strchr(study->target, '`') && g_utf8_validate(study->target, -1, NULL);
+    g_autofree char *course = path_for_shell(nameable ? study->target : "COURSE");
     if (course_outline(study->course, lesson)->assignment)
-        g_string_append(g_string_append_c(text, '\n'),
-                        _("To hand in, run `fplab hand-in COURSE --name NAME -o FILE`."));
+        g_string_append_printf(g_string_append_c(text, '\n'),
+                               _("To hand in, run `fplab hand-in %s --name NAME -o FILE`."),
+                               course);
     return g_string_free(text, false);
 }
 

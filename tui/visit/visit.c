@@ -109,13 +109,17 @@ static const Page *ask_for_page(Visit *visit, PageRequest request, GError **erro
     return page;
 }
 
-// A try is a verdict on an answer that was handed in, or any other way of coming right.
+// A try is a verdict on an answer that was handed in, or any other way of coming right. An answer
+// that is recalled is only a number, whose option may have been edited since it was chosen.
 static void note_verdict(StepMemory *memory, const Page *page) {
     AnswerVerdict verdict = page->question ? page->question->verdict : VERDICT_NONE;
     bool found = verdict == VERDICT_RIGHT && !memory->revealed && !memory->gave_up;
     if (found || (memory->handed_in && verdict != VERDICT_NONE)) {
         memory->news.verdict = verdict;
         memory->news.way = page->question->way;
+        bool chose = page->question->options.count > 0 && !memory->recalled;
+        g_free(memory->news.option);
+        memory->news.option = chose ? g_strdup(page->question->answered) : NULL;
         json_decref(memory->news.inputs);
         memory->news.inputs = json_incref((json_t *)page->question->inputs);
     }
