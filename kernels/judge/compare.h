@@ -7,6 +7,8 @@
 // it is accurate too. `value`, rounded to the array's type, is always both. NaN expects any NaN.
 typedef struct {
     double value, scale, tolerance, accuracy;
+    bool whole;      // an array of integers is to hold `integer`, which a double may only be near
+    int64_t integer; // as in a Scalar
 } Expected;
 
 // It is asked for the elements in order. False leaves that element free to be anything.
@@ -15,6 +17,7 @@ typedef bool Expectation(size_t index, Expected *expected, void *context);
 typedef struct {
     size_t index;
     double actual, error;
+    int64_t integer; // the actual one, in an array of integers
     Expected expected;
     bool unwritten; // it still holds the poison
 } ComparedElement;

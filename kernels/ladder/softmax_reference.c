@@ -65,8 +65,9 @@ bool softmax_expected(size_t index, Expected *expected, void *context) {
     double narrowing = output->roundoff > unit ? (6 + below) * output->roundoff : 0;
     double accuracy = (reference->accuracy + 4 * below) * unit + narrowing;
     double tolerance = (reference->tolerance + 8 * below) * FLOAT_ROUNDOFF + 4 * narrowing;
-    *expected = (Expected){value, isinf(x) ? 0 : fmax(value, 0x1p-1074),
-                           fmin(tolerance, TOLERANCE_LIMIT), fmin(accuracy, TOLERANCE_LIMIT)};
+    *expected =
+        (Expected){value, isinf(x) ? 0 : fmax(value, 0x1p-1074), fmin(tolerance, TOLERANCE_LIMIT),
+                   .accuracy = fmin(accuracy, TOLERANCE_LIMIT)};
     return true;
 }
 

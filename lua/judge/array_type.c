@@ -138,19 +138,31 @@ static bool ask_function(size_t index, Expected *expected, void *context) {
     if (!free && lua_type(lua, -2) != LUA_TNUMBER)
         box_fail(lua, _("the reference gave %s for element %lld, and must give a Lua number"),
                  luaL_typename(lua, -2), (long long)index);
-    double value = lua_tonumber(lua, -2);
-    *expected = (Expected){value, fabs(luaL_optnumber(lua, -1, value)), lua_tonumber(lua, 4),
-                           lua_tonumber(lua, 5)};
+    const ElementType *type = ((const Buffer *)lua_touserdata(lua, 1))->type;
+    bool whole = type->kind != ELEMENT_REAL && lua_isinteger(lua, -2);
+    int64_t integer = lua_tointeger(lua, -2);
+    // To Lua, the upper half of a u64's range is negative.
+    double value =
+        whole && type->size == 8 ? element_load(type, &integer).real : lua_tonumber(lua, -2);
+    *expected = (Expected){value,
+                           fabs(luaL_optnumber(lua, -1, value)),
+                           lua_tonumber(lua, 4),
+                           lua_tonumber(lua, 5),
+                           whole,
+                           integer};
     lua_pop(lua, 2);
     return !free;
 }
 
 static json_t *element_json(const ComparedElement *element) {
     const Expected *expected = &element->expected;
+    json_t *actual =
+        expected->whole ? json_integer(element->integer) : data_from_real(element->actual);
+    json_t *value =
+        expected->whole ? json_integer(expected->integer) : data_from_real(expected->value);
     return json_pack("{sI so so so so so sb}", "index", (json_int_t)element->index, "actual",
-                     data_from_real(element->actual), "error", data_from_real(element->error),
-                     "expected", data_from_real(expected->value), "tolerance",
-                     data_from_real(expected->tolerance), "accuracy",
+                     actual, "error", data_from_real(element->error), "expected", value,
+                     "tolerance", data_from_real(expected->tolerance), "accuracy",
                      data_from_real(expected->accuracy), "unwritten", element->unwritten);
 }
 

@@ -84,6 +84,34 @@ static void the_comparison_passes_no_nan_and_no_poison(void **state) {
     assert_false(is_right((float[]){-80, 0}, (float[]){0, 1}));
 }
 
+// A double holds neither value, and Lua sees the second as negative.
+static void whole_numbers_of_64_bits_are_compared_exactly(void **state) {
+    (void)state;
+    scratch_write(
+        "course/problems/wide/problem.lua",
+        "return require('fplab').problem { title = 'Wide', statement = 'Store the two numbers.',\n"
+        "  signature = '__global__ void wide(int64_t *a, uint64_t *b, int n)',\n"
+        "  shapes = { a = 1, b = 1 }, launch = { block = 1 }, cases = { { n = 1 } },\n"
+        "  reference = function() return { a = (1 << 60) + 1, b = -2 } end }\n");
+    static const char *const cases[][3] = {
+        {"0x1000000000000001", "-2", NULL},
+        {"0x1000000000000000", "-2", "should be 1,152,921,504,606,846,977"},
+        {"0x1000000000000001", "-1", "should be 18,446,744,073,709,551,614"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *ptx = g_strdup_printf(
+            ".version 8.0\n.target sm_75\n.address_size 64\n"
+            ".entry wide(.param .u64 a, .param .u64 b, .param .u32 n) { .reg .b64 p, q;\n"
+            "ld.param.u64 p, [a]; st.u64 [p], %s; ld.param.u64 q, [b]; st.u64 [q], %s; }\n",
+            cases[i][0], cases[i][1]);
+        g_autoptr(json_t) result =
+            jobs_run(NULL, "{'job':'judge', 'course':'%s', 'problem':'wide', 'kernel':'%s'}",
+                     scratch_path("course"), scratch_write("wide.ptx", ptx));
+        assert_string_equal(jobs_text(result, "verdict"), cases[i][2] ? "failed" : "passed");
+        if (cases[i][2])
+            assert_contains(jobs_text(result, "reason"), cases[i][2]);
+    }
+}
+
 static void the_tolerance_is_as_documented(void **state) {
     (void)state;
     g_autofree char *page = NULL;
@@ -115,6 +143,7 @@ int main(void) {
         cmocka_unit_test(inputs_all_alike_do_not_hide_a_wrong_index),
         cmocka_unit_test(the_warp_pitfall_is_right_wrong_right),
         cmocka_unit_test(the_comparison_passes_no_nan_and_no_poison),
+        cmocka_unit_test(whole_numbers_of_64_bits_are_compared_exactly),
         cmocka_unit_test(the_tolerance_is_as_documented),
         cmocka_unit_test(sizes_past_the_limit_are_refused),
         cmocka_unit_test(softmax_rows_on_the_simulator),

@@ -118,6 +118,10 @@ end
 ---@param element fplab.ElementType
 ---@return string
 function inputs.show(value, element)
+  if element == "u64" and math.type(value) == "integer" and value < 0 then
+    local tens = (value >> 1) // 5 -- Lua has no unsigned division
+    return text.show(("%d%d"):format(tens, value - 10 * tens), ",")
+  end
   local format = signature.is_real(element) and element:gsub("^f", "fp")
   return format and tostring(numbers.float(numbers.double(value), format))
     or text.show(math.tointeger(value) or value, ",")
