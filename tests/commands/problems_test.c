@@ -226,7 +226,8 @@ static void a_judged_file_reads_only_headers(void **state) {
 static const char *edited_scale(const char *script) {
     const char *copy = scratch_path("mistaken/problems/scale");
     g_auto(Run) run =
-        run_shell("mkdir -p '%s' && cp " EXAMPLES "/problems/scale/*.cu '%s' && "
+        run_shell("mkdir -p '%s' && cp -r " EXAMPLES "/problems/scale/*.cu " EXAMPLES
+                  "/problems/scale/include '%s' && "
                   "sed '%s' " EXAMPLES "/problems/scale/problem.lua >'%s/problem.lua'",
                   copy, copy, script, copy);
     assert_int_equal(run.status, 0);
