@@ -180,7 +180,8 @@ end
 local function solve(question, request)
   request.answer = SOLUTION
   for index, candidate in ipairs(question.candidates or {}) do
-    request.answer = candidate.right and tostring(index) or request.answer
+    -- A function needs the values, so posing finds that candidate later.
+    request.answer = candidate.right == true and tostring(index) or request.answer
   end
 end
 

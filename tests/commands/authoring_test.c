@@ -127,6 +127,18 @@ static void check_finds_overflow_and_bad_questions(G_GNUC_UNUSED void **state) {
     assert_contains(sampler.out, "ok ");
 }
 
+static void a_reveal_never_takes_a_wrong_candidate_for_the_solution(G_GNUC_UNUSED void **state) {
+    const char *path = scratch_write(
+        "candidates.lua",
+        "local lab = require 'fplab' return lab.lesson { title = 'T', lab.step { title = 'S', text = '', "
+        "ask = lab.ask.kernel { file = 'warp-buggy', "
+        "judge = function(k) return lab.softmax { kernel = k, n = 64, block = 32, varied = false }.passed end, "
+        "candidates = { { 'Barriers', kernel = 'warp-fixed', right = true }, "
+        "{ 'Plainer', kernel = 'warp-textbook', right = function() return false end, why = 'No.' } } } } }");
+    g_auto(Run) run = RUN("check", path);
+    assert_contains(run.out, "ok ");
+}
+
 static void holes_are_text(G_GNUC_UNUSED void **state) {
     expect_text("values = function() return { s = '**a**', n = 1234567, t = 1.25e-7 } end, "
                 "text = '{s} `{s}` {s:markdown} {n:,} {t} {t:%.1e} {{n}} { n }'",
@@ -217,6 +229,7 @@ int main(void) {
         cmocka_unit_test(random_numbers_are_the_same_at_every_draw),
         cmocka_unit_test(a_picture_is_made_again_only_when_it_may_differ),
         cmocka_unit_test(editors_know_the_interface),
+        cmocka_unit_test(a_reveal_never_takes_a_wrong_candidate_for_the_solution),
         cmocka_unit_test(holes_are_text),
         cmocka_unit_test(windows_files_read_the_same),
         cmocka_unit_test(lessons_reach_nothing_outside),
