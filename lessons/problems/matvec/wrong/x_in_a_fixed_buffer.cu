@@ -1,4 +1,4 @@
-// Fails: "the longest rows"
+// Fails: "one size at its limit"
 const int WARPS = 4; // in a block, and each takes one row
 
 __global__ void multiply(const float *a, const float *x, float *y,
