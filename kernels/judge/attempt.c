@@ -206,6 +206,11 @@ static void note_launched(const HostedLaunch *launch, void *context) {
     Attempt *attempt = context;
     const Substitution *substitution = attempt->request->substitution;
     end_launch(attempt, &launch->launch, launch->result);
+    if (launch->refusal && !attempt->log->report.refusal) {
+        char *refusal = g_strdup(launch->refusal);
+        g_ptr_array_add(attempt->log->owned, refusal);
+        attempt->log->report.refusal = refusal;
+    }
     if (substitution && launch->number == substitution->last && !*attempt->error) {
         read_arrays(attempt);
         hosted_stop(attempt->hosted);

@@ -33,9 +33,9 @@ const Codec attempt_report_codec =
            FIELD_POINTER(AttemptReport, end_to_end_us, &real_codec),
            FIELD_POINTER(AttemptReport, queue_us, &real_codec),
            FIELD_POINTER(AttemptReport, start_us, &real_codec),
-           FIELD_POINTER(AttemptReport, status, &int_codec), FIELD(AttemptReport, changed),
-           FIELD(AttemptReport, changed_at), FIELD(AttemptReport, ptx),
-           FIELD_LIST(AttemptReport, leads, &lead_codec));
+           FIELD_POINTER(AttemptReport, status, &int_codec), FIELD(AttemptReport, refusal),
+           FIELD(AttemptReport, changed), FIELD(AttemptReport, changed_at),
+           FIELD(AttemptReport, ptx), FIELD_LIST(AttemptReport, leads, &lead_codec));
 
 static void *own(AttemptLog *log, void *memory) {
     g_ptr_array_add(log->owned, memory);

@@ -58,7 +58,8 @@ typedef struct {
     LIST(int64_t) bytes_read;                          // of each array, where that was asked for
     const double *end_to_end_us, *queue_us, *start_us; // the last is for starting the driver
     const int *status;                                 // of a program that has ended
-    const char *changed;                               // a read-only array that was, or NULL
+    const char *refusal; // why the device refused one of the host code's launches
+    const char *changed; // a read-only array that was, or NULL
     int64_t changed_at;
     const char *ptx; // with a trace
     LIST(Lead) leads;

@@ -4,6 +4,7 @@ local charts = require "fplab.views.charts"
 local gpu = require "fplab.gpu"
 local guard = require "fplab.guard"
 local kernels = require "fplab.views.kernels"
+local native = require "fplab.native"
 local native_text = require "fplab.native.text"
 local options = require "fplab.options"
 local schema = require "fplab.schema"
@@ -129,6 +130,10 @@ local function pose_unanswered(question, request, v)
   posed.keys = { "edit", "start-again", question.candidates and "choose" }
   if question.problem then
     check_goals(question)
+    local warning = request.trials and not request.answer and gpu.about(question.problem).warning
+    if warning then
+      native.print(warning)
+    end
     posed.first_text = gpu.about(question.problem).first_text
     posed.keys[4] = question.candidates and can_edit and "options" or nil
     posed.spoken = can_edit

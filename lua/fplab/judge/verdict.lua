@@ -217,7 +217,8 @@ local function hint_for(hearing, outcome)
     source = hearing.file.source,
     comparisons = outcome.comparisons,
   }
-  return guard.resolve(hearing.problem.hint, failure)
+  return not outcome.case.allows and outcome.run.refusal
+    or guard.resolve(hearing.problem.hint, failure)
     or (outcome.wrong or outcome.inaccurate or {}).hint
     or outcome.number > 1 and guard.resolve(outcome.case.hint, failure)
     or nil

@@ -77,6 +77,7 @@
 ---@field work { loaded: integer, stored: integer, busiest_bytes: integer, busiest_instructions: integer }
 ---@field bytes_read integer[]
 ---@field status? integer
+---@field refusal? string why the device refused one of the host code's launches
 ---@field changed? string
 ---@field changed_at integer
 ---@field ptx? string

@@ -163,6 +163,10 @@ function softmax.softmax(shared, options)
     -- A kernel that scales its input cannot take such a size of either sign, and that is no mistake.
     add(tr("values of {last}", range), range.last, low_start, { unless = { x = -range.last } })
   end
+  local peaked =
+    { tr "one value far above the rest", x = fill.uniform(-8, 8), hint = missing_the_peak() }
+  list[#list + 1] = cases.peaks("x", 2 * range.high, shape.merged(peaked, shared), "n")
+  -- Its hint is true only of a maximum that misses no place.
   if range.beyond_int then
     local huge = with_last(range.beyond_int)
     add(
@@ -171,9 +175,6 @@ function softmax.softmax(shared, options)
       if_out_of_range(tr "Smaller values were right. The maximum must be kept as a float.")
     )
   end
-  local peaked =
-    { tr "one value far above the rest", x = fill.uniform(-8, 8), hint = missing_the_peak() }
-  list[#list + 1] = cases.peaks("x", 2 * range.high, shape.merged(peaked, shared), "n")
   if (options or {}).masks == false then
     return list
   end

@@ -1,10 +1,10 @@
-// Each thread keeps 16 values in registers, across a grid barrier.
+// Each thread keeps 32 values in registers, across a grid barrier.
 #include <cooperative_groups.h>
 #include <float.h>
 
 #include "../../../../kernels/cuda/softmax/reduce.cuh"
 
-const int HELD = 16;
+const int HELD = 32;
 __device__ float2 parts[256];
 
 __global__ void softmax(const float *x, float *y, int n) {
