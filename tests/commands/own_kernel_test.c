@@ -48,7 +48,7 @@ static void mistakes_that_most_inputs_hide_fail(void **state) {
         {"misses_first", "hint", "misses some of the row"},
         {"misses_inside", "hint", "misses some of the row"},
         {"misses_last", "hint", "misses some of the row"},
-        {"guesses_low", "hint", "from -INFINITY"},
+        {"guesses_low", "hint", "far below zero"},
         {"unset_sum", "reason", "has not been set"},
         {"reads_early", "findings.0.message", "uses part[1]"},
     };
