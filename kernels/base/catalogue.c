@@ -90,7 +90,7 @@ static void append_entry(GString *bytes, const char *const *texts) {
 static void compile_message(GString *bytes, po_message_t message, const char *part) {
     g_autofree char *fault = NULL;
     if (po_message_is_obsolete(message) || po_message_is_fuzzy(message) ||
-        !translation_is_written(message) || (fault = translation_hole_fault(message)))
+        !translation_is_written(message) || (fault = translation_markup_fault(message)))
         return;
     g_autofree char *name = translation_name(message), *unwrapped = translation_unwrapped(name);
     const char *texts[TEXT_COUNT] = {

@@ -30,6 +30,19 @@ GString *list_next(GString *list) {
     return list->len > 0 ? g_string_append(list, list_comma()) : list;
 }
 
+const char *sentence_gap(const char *before) {
+    const char *last = g_utf8_find_prev_char(before, before + strlen(before));
+    return last && !g_unichar_iswide(g_utf8_get_char(last)) ? " " : "";
+}
+
+void sentence_add(GString *paragraph, const char *format, ...) {
+    g_string_append(paragraph, sentence_gap(paragraph->str));
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(paragraph, format, arguments);
+    va_end(arguments);
+}
+
 bool language_set(const char *language, GError **error) {
     static GData *catalogues; // kept for good, since their text is still in use
     bool is_path = g_str_has_suffix(language, ".po");

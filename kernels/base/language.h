@@ -30,6 +30,11 @@ const char *list_comma(void);
 // Adds that comma unless the list is empty, and gives the list, ready for its next item.
 GString *list_next(GString *list);
 
+// What stands between this text and a sentence that follows it: a space, if its script has spaces.
+const char *sentence_gap(const char *before);
+// Adds that gap, and then a sentence.
+void sentence_add(GString *paragraph, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 // `language` is a code such as "zh", or the path of a file CODE.po. Without a catalogue in
 // assets/locale, the program's own messages stay English. Text that was returned in an earlier
 // language stays valid. A child process keeps the language that it was started in.

@@ -196,7 +196,27 @@ static char *hole_only_in(const char *text, const char *first, const char *secon
     return NULL;
 }
 
-char *translation_hole_fault(po_message_t message) {
+static int count_in(const char *text, const char *tag) {
+    int count = 0;
+    for (; (text = strstr(text, tag)); text++)
+        count++;
+    return count;
+}
+
+// lua/fplab/paper.lua reads these tags.
+static char *tag_fault(const char *english, const char *form) {
+    static const char *const tags[] = {"<screen>", "</screen>", "<paper>", "</paper>"};
+    for (size_t i = 0; i < G_N_ELEMENTS(tags); i++) {
+        int extra = count_in(form, tags[i]) - count_in(english, tags[i]);
+        if (extra != 0)
+            return g_strdup_printf(extra < 0 ? _("the translation has lost the tag %s")
+                                             : _("the translation has an extra tag %s"),
+                                   tags[i]);
+    }
+    return NULL;
+}
+
+char *translation_markup_fault(po_message_t message) {
     for (int i = 0; form_of(message, i); i++) {
         g_autofree char *lost = hole_only_in(english_of(message, i), form_of(message, i), NULL);
         g_autofree char *invented = hole_only_in(form_of(message, i), po_message_msgid(message),
@@ -204,6 +224,9 @@ char *translation_hole_fault(po_message_t message) {
         if (lost || invented)
             return lost ? g_strdup_printf(_("the translation has lost the hole %s"), lost)
                         : g_strdup_printf(_("the English has no hole %s"), invented);
+        char *fault = tag_fault(english_of(message, i), form_of(message, i));
+        if (fault)
+            return fault;
     }
     return NULL;
 }

@@ -28,7 +28,8 @@ char *translation_unwrapped(const char *name);
 
 // Whether every form has been written, rightly or not.
 bool translation_is_written(po_message_t message);
-// Why the holes in braces are not those of the English, or NULL. Free it with g_free.
-char *translation_hole_fault(po_message_t message);
+// Why the holes in braces, or the <screen> and <paper> tags, are not those of the English, or NULL.
+// Free it with g_free.
+char *translation_markup_fault(po_message_t message);
 // Whether printf would read the same arguments for every form as for the English.
 bool translation_suits_printf(po_message_t message);

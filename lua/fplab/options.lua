@@ -6,13 +6,17 @@ local tr = require("fplab.language").translate
 
 local options = {}
 
+-- These end a sentence, and take no space after them.
+local WIDE_STOPS = { ["。"] = true, ["？"] = true, ["！"] = true }
+
 ---@param option fplab.Option
 ---@param v fplab.Values
 ---@return string
 local function option_with_reason(option, v)
   local why = text.render(option.why, v)
   local label = text.render(option[1], v) or ""
-  return why and label .. (label:find "[.?!]$" and " " or " — ") .. why or label
+  local gap = label:find "[.?!]$" and " " or WIDE_STOPS[label:sub(-#"。")] and "" or " — "
+  return why and label .. gap .. why or label
 end
 
 ---@generic T

@@ -138,6 +138,35 @@ static void check_finds_wrong_holes_and_pages_that_do_not_fit(G_GNUC_UNUSED void
     }
 }
 
+static void check_finds_a_lost_screen_or_paper_block(G_GNUC_UNUSED void **state) {
+#define BLOCKS "<screen>Press.</screen> See. <screen>Again.</screen><paper>Look.</paper>"
+    scratch_write("p/a.lua", LESSON("text = tr '" BLOCKS "'"));
+    static const char *const cases[][2] = {
+        {"<screen>按。</screen>看。<screen>再按。</screen>", "has lost the tag <paper>"},
+        {"<screen>按。</screen>看。<paper>瞧。</paper>", "has lost the tag <screen>"},
+        {"<screen>按。</screen><screen>再按。<paper>瞧。</paper>", "has lost the tag </screen>"},
+        {"<screen>按。</screen><screen>再按。</screen><paper><paper>瞧。</paper>",
+         "has an extra tag <paper>"},
+        {"<paper>瞧。</paper><screen>按。</screen>看。<screen>再按。</screen>", NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text =
+            g_strdup_printf(HEADER ENTRY("A block", "块") ENTRY(BLOCKS, "%s"), cases[i][0]);
+        scratch_write("p/locale/xx/a.po", text);
+        expect_run("check ./p --lang xx", cases[i][1] != NULL, cases[i][1] ?: "ok");
+        expect_run("export ./p --lang xx", 0, cases[i][1] ? "See. Look." : "瞧。看。");
+    }
+}
+
+static void no_space_follows_a_chinese_full_stop(G_GNUC_UNUSED void **state) {
+    scratch_write(
+        "stops.lua",
+        LESSON("text = '', view = lab.view.tree { '0.1f * 3 + 1' }, ask = lab.ask.choice {"
+               "{ '是。', right = true, why = '对。' }, { '否。' } }"));
+    expect_run("export stops.lua --lang zh", 0, "是。对。");
+    expect_run("export stops.lua --lang zh", 0, "float。乘积");
+}
+
 static int speak_english(G_GNUC_UNUSED void **state) {
     return !language_set("en", NULL);
 }
@@ -269,6 +298,8 @@ int main(void) {
         cmocka_unit_test(a_word_can_have_a_sense_in_each_lesson),
         cmocka_unit_test(a_sentence_that_moves_to_a_translated_part_is_offered_there),
         cmocka_unit_test(check_finds_wrong_holes_and_pages_that_do_not_fit),
+        cmocka_unit_test(check_finds_a_lost_screen_or_paper_block),
+        cmocka_unit_test(no_space_follows_a_chinese_full_stop),
         cmocka_unit_test_teardown(a_bad_format_never_reaches_printf, speak_english),
         cmocka_unit_test(comments_keep_their_lines),
         cmocka_unit_test(a_switch_is_remembered_and_keeps_the_work),

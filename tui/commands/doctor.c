@@ -89,7 +89,7 @@ static void examine_kernels(Report *report) {
             ? _("A test softmax ran on the %s, and was right. FPLAB_DEVICE chose that.")
             : _("A test softmax ran on the %s, and was right."),
         place->label);
-    g_autofree char *sentences = g_strjoin(" ", passed, place->notice, NULL);
+    g_autofree char *sentences = g_strjoin(sentence_gap(passed), passed, place->notice, NULL);
     note(report, topic, FOUND, "%s", sentences);
 }
 

@@ -87,7 +87,7 @@ static void print_question(const ExamQuestion *question, const Marked *marked) {
     OutcomeLook look = OUTCOME_LOOKS[marked->outcome];
     g_autofree char *line = g_strdup_printf(_("Step %d, %s: %s."), question->step + 1,
                                             question->outline->title, _(look.label));
-    g_autofree char *whole = g_strjoin(" ", line, marked->last.reason, NULL);
+    g_autofree char *whole = g_strjoin(sentence_gap(line), line, marked->last.reason, NULL);
     print_item(look.style, look.symbol, whole);
 }
 

@@ -212,7 +212,7 @@ Tally edition_review(const Edition *edition, const Template *part, GPtrArray *pr
             report(problems, &tally.missing, english, _("this has no translation"));
         else if (po_message_is_fuzzy(message) || !is_for(message, english))
             report(problems, &tally.stale, english, _("its translation is stale"));
-        else if ((fault = translation_hole_fault(message)))
+        else if ((fault = translation_markup_fault(message)))
             report(problems, &tally.faulty, english, fault);
         else if (extract_is_from_c(english) && !translation_suits_printf(message))
             report(problems, &tally.faulty, english,

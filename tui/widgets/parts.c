@@ -78,16 +78,6 @@ int legend_rows(const Legend *legend) {
     return legend->y + (legend->x > 0);
 }
 
-void sentence_add(GString *paragraph, const char *format, ...) {
-    const char *end = paragraph->str + paragraph->len;
-    if (paragraph->len && !g_unichar_iswide(g_utf8_get_char(g_utf8_prev_char(end))))
-        g_string_append_c(paragraph, ' ');
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_vprintf(paragraph, format, arguments);
-    va_end(arguments);
-}
-
 bool part_clicked(const Widget *widget, Key key) {
     Pane pane = widget->pane;
     return key.code == KEYS_CLICK && key.x >= pane.x && key.x < pane.x + pane.width &&

@@ -38,8 +38,5 @@ void legend_add(Legend *legend, Style symbol_style, const char *symbol, Style st
                 const char *meaning);
 int legend_rows(const Legend *legend);
 
-// Adds a sentence to a paragraph, after a space if its script has spaces.
-void sentence_add(GString *paragraph, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 // Whether `key` is a click on the widget as it was last drawn.
 bool part_clicked(const Widget *widget, Key key);

@@ -254,8 +254,10 @@ int outline_draw(Outline *outline, Pane pane, OutlineCursor cursor) {
 }
 
 int outline_draw_notes(const Outline *outline, Pane pane) {
-    g_autofree char *notes = g_strjoinv(" ", outline->expression->notes);
-    return *notes ? part_paragraph(pane, MARGIN, 0, STYLE_DIM, notes) : 0;
+    g_autoptr(GString) notes = g_string_new(NULL);
+    for (char **note = outline->expression->notes; *note; note++)
+        sentence_add(notes, "%s", *note);
+    return notes->len ? part_paragraph(pane, MARGIN, 0, STYLE_DIM, notes->str) : 0;
 }
 
 int outline_draw_legend(Pane pane) {
