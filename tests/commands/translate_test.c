@@ -165,6 +165,7 @@ static void no_space_follows_a_chinese_full_stop(G_GNUC_UNUSED void **state) {
                "{ '是。', right = true, why = '对。' }, { '否。' } }"));
     expect_run("export stops.lua --lang zh", 0, "是。对。");
     expect_run("export stops.lua --lang zh", 0, "float。乘积");
+    expect_run("softmax --kernel tree -n 8 --device sim --lang zh", 0, "通过。在模拟器上运行。");
 }
 
 static int speak_english(G_GNUC_UNUSED void **state) {

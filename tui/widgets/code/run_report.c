@@ -303,7 +303,7 @@ static int draw_heading(const JudgedRun *judged, bool paused, Pane pane) {
         g_strdup_printf(verdict_of(judged, paused, &style), judged->run.kernel ?: _("The kernel"));
     g_autofree char *place = place_of(&judged->run.place);
     int rows = part_paragraph(pane, 0, 0, style | STYLE_BOLD, verdict);
-    int x = text_width(verdict) + 1;
+    int x = text_width(verdict) + text_width(sentence_gap(verdict));
     if (x + text_width(place) <= pane.width)
         return part_paragraph(pane, x, 0, STYLE_PLAIN, place);
     return rows + part_paragraph(pane, INDENT, rows, STYLE_PLAIN, place);
