@@ -1,6 +1,8 @@
 // The gradebook for other programs. Its keys and headings are names, and are not translated.
 #include "tui/grading/gradebook.h"
 
+#include "kernels/base/language.h"
+
 #include <stdio.h>
 
 static int64_t earned(const Gradebook *book, const Student *student, int question) {
@@ -47,8 +49,7 @@ static void print_csv_row(const Gradebook *book, const Student *student) {
     }
     g_autoptr(GString) notes = g_string_new(student->error);
     for (guint i = 0; i < student->notes->len; i++)
-        g_string_append_printf(notes, "%s%s", notes->len ? " " : "",
-                               (char *)student->notes->pdata[i]);
+        sentence_add(notes, "%s", (char *)student->notes->pdata[i]);
     putchar(',');
     print_text_cell(student->file.path);
     putchar(',');
