@@ -123,6 +123,20 @@ Remark remark_freed(Runtime *runtime, const Allocation *allocation) {
                     phrase(runtime, _("%s is freed here."), allocation->name)};
 }
 
+Remark remark_short_write(Runtime *runtime, const Allocation *allocation, size_t offset) {
+    ShortWrite last = allocation->short_write;
+    if (!last.size || offset < last.size)
+        return (Remark){0};
+    const char *text = phrase(
+        runtime,
+        counts_elements(runtime, last.size, last.place, allocation->size)
+            ? _("%s writes only %s here, and %s has %s. The size is in bytes: is a sizeof missing?")
+            : _("%s writes only %s here, and %s has %s."),
+        last.call, size_phrase(runtime, last.size), allocation->name,
+        size_phrase(runtime, allocation->size));
+    return (Remark){last.place, text};
+}
+
 // A kernel's findings
 
 static uint64_t argument_word(const DeviceLaunch *launch, int index) {
@@ -197,19 +211,8 @@ static void explain_unwritten(Runtime *runtime, Finding *finding) {
     if (finding->found.kind != SIM_UNINITIALISED || !spot)
         return;
     const Allocation *allocation = allocation_of(runtime, spot);
-    if (!allocation || !allocation->short_write.size)
-        return;
-    ShortWrite last = allocation->short_write;
-    if ((size_t)spot->offset < last.size)
-        return;
-    const char *text = phrase(
-        runtime,
-        counts_elements(runtime, last.size, last.place, allocation->size)
-            ? _("%s writes only %s here, and %s has %s. The size is in bytes: is a sizeof missing?")
-            : _("%s writes only %s here, and %s has %s."),
-        last.call, size_phrase(runtime, last.size), allocation->name,
-        size_phrase(runtime, allocation->size));
-    add_remark(finding, (Remark){last.place, text}, true);
+    if (allocation)
+        add_remark(finding, remark_short_write(runtime, allocation, spot->offset), true);
 }
 
 static void explain_overrun(Runtime *runtime, Finding *finding) {

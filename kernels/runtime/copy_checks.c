@@ -162,6 +162,9 @@ void copy_note_unwritten(Runtime *runtime, const Copy *copy) {
                       _("Bytes %s to %s of %s are copied to the host, but nothing has ever written them."),
                       first, last, source->name),
             &runtime->place, 1);
+        Remark cause = remark_short_write(runtime, source, offset + gap);
+        if (cause.place.line)
+            note(runtime, "never-written", cause.text, &cause.place, 1);
         return;
     }
 }

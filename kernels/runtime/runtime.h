@@ -163,6 +163,8 @@ cudaError_t blame(Runtime *runtime, SimFindingKind kind, const char *message,
 // that it may have been meant to have.
 Remark remark_made(Runtime *runtime, const char *name, size_t size, SimPlace place, size_t wanted);
 Remark remark_freed(Runtime *runtime, const Allocation *allocation);
+// Names the last copy or memset if it stopped short of `offset`; otherwise it is empty.
+Remark remark_short_write(Runtime *runtime, const Allocation *allocation, size_t offset);
 // Each kind of note is given once for a line.
 void note(Runtime *runtime, const char *kind, const char *message, const SimPlace *places,
           int count);
