@@ -106,7 +106,7 @@ static void a_text_that_fails_beside_a_reached_goal_is_left_out(G_GNUC_UNUSED vo
 
 static void words_in_the_box_are_harmless(G_GNUC_UNUSED void **state) {
     g_autoptr(ScreenStack) stack = new_student(SAMPLER);
-    expect(stack, "", "esc m contents  ? help  esc q quit");
+    expect(stack, "", "esc then h hint");
     expect(stack, "quite space a space guess!?/ right right", "[quite a guess!?/ ");
     expect(stack, "enter", "Not counted:");
     expect_no(stack, "✗");
@@ -121,7 +121,7 @@ static void words_in_the_box_are_harmless(G_GNUC_UNUSED void **state) {
 
 static void a_click_on_the_bottom_line_is_a_command(G_GNUC_UNUSED void **state) {
     g_autoptr(ScreenStack) stack = new_student(SAMPLER);
-    expect(stack, "click:17,23", "First hint.");
+    expect(stack, "click:23,23", "First hint.");
 }
 
 static void full_width_keys_choose_and_reveal(G_GNUC_UNUSED void **state) {

@@ -85,16 +85,23 @@ static void add_page_hints(Player *player) {
     keys_hint(hints, ACTION_QUIT, NULL);
 }
 
-// A key that would be typed into the answer box is shown after the key that leaves the box.
+// A key that would be typed into the answer box is shown after the key that leaves the box. Only
+// the first such pair is spelt out, since "esc h" alone reads as a choice, and room is short.
 static void prefix_typed_keys(Player *player) {
     g_auto(GStrv) words = g_strsplit(player->screen.hints->str, "\t", -1);
     g_string_truncate(player->screen.hints, 0);
+    int pairs = 0;
     for (char **word = words; word[0] && word[1]; word += 2) {
         g_autofree char *name = g_strndup(word[0], strcspn(word[0], " "));
         Key key;
-        if (key_parse(name, &key) && focus_box_takes(player, key) && !keys_mean(key, ACTION_ACCEPT))
-            g_string_append_printf(player->screen.hints, "%s ", keys_key_name(ACTION_LEAVE));
-        hints_add(player->screen.hints, word[0], word[1]);
+        bool typed =
+            key_parse(name, &key) && focus_box_takes(player, key) && !keys_mean(key, ACTION_ACCEPT);
+        const char *leave = keys_key_name(ACTION_LEAVE);
+        g_autofree char *keys =
+            !typed    ? g_strdup(word[0])
+            : pairs++ ? g_strdup_printf("%s %s", leave, word[0])
+                      : g_strdup_printf(C_("two keys in turn", "%s then %s"), leave, word[0]);
+        hints_add(player->screen.hints, keys, word[1]);
     }
 }
 
