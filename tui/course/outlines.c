@@ -64,9 +64,9 @@ json_t *outlines_find(Outlines *outlines, const Lesson *lesson) {
     return json_incref(json_array_get(entry, 1));
 }
 
-void outlines_start_again(Outlines *outlines) {
+const json_t *outlines_start_again(Outlines *outlines) {
     json_decref(outlines->stored);
-    outlines->stored = json_object();
+    return outlines->stored = json_object();
 }
 
 void outlines_add(Outlines *outlines, const Lesson *lesson, json_t *entry) {

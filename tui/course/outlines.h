@@ -14,8 +14,8 @@ void outlines_free(Outlines *outlines);
 // The entry of a built-in lesson, as a new reference, or NULL.
 json_t *outlines_find(Outlines *outlines, const Lesson *lesson);
 
-// Forgets them all, for outlines_add to fill in afresh.
-void outlines_start_again(Outlines *outlines);
+// Forgets them all, and gives the object that outlines_add fills.
+const json_t *outlines_start_again(Outlines *outlines);
 // Takes over `entry`, which describes a lesson that was loaded in the current language.
 void outlines_add(Outlines *outlines, const Lesson *lesson, json_t *entry);
 // Adds them to the members of the JSON object that the build stores, as the current language's.
