@@ -20,7 +20,8 @@ static char *respelt(const char *english, bool is_format) {
     const char *format = "%[-+ #\\d$.*]*(?:ll|l|z)?[a-zA-Z%]|";
     g_autofree char *pattern = g_strconcat(
         is_format ? format : "",
-        "\\{[\\pL_][\\w.]*(?::[^{}\\n]*)?\\}|([a-zA-Z]{2,})(?: (?=[a-zA-Z]{2}))?", NULL);
+        "</?(?:screen|paper)>|\\{[\\pL_][\\w.]*(?::[^{}\\n]*)?\\}|([a-zA-Z]{2,})(?: (?=[a-zA-Z]{2}))?",
+        NULL);
     patterns[is_format] = patterns[is_format] ?: g_regex_new(pattern, 0, 0, NULL);
     return g_regex_replace_eval(patterns[is_format], english, -1, 0, 0, spell, NULL, NULL);
 }
