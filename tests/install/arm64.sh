@@ -53,11 +53,12 @@ on_a_real_kernel() {
   done
   cat >"$root/start/init" <<END
 #!/busybox sh
+/busybox mkdir /bin; /busybox --install -s /bin; PATH=/bin
 for module in netfs 9pnet 9pnet_virtio 9p; do insmod \$module.ko; done
 mount -t 9p -o trans=virtio,cache=loose,msize=512000,ro root new
 mount -t proc proc new/proc; mount -t tmpfs tmp new/tmp; mount -t devtmpfs dev new/dev
 mkdir new/dev/pts; mount -t devpts pts new/dev/pts; ln -s /proc/self/fd/0 new/dev/stdin
-HOME=/tmp PATH=/usr/bin exec switch_root new /bin/sh -c '$1; echo "Status \$?"; echo o >/proc/sysrq-trigger; sleep 60'
+HOME=/tmp PATH=/usr/bin exec /bin/switch_root new /bin/sh -c '$1; echo "Status \$?"; echo o >/proc/sysrq-trigger; sleep 60'
 END
   chmod +x "$root/start/init"
   (cd "$root/start" && find . | cpio -o -H newc --quiet) >"$root/initrd"
