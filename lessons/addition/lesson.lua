@@ -394,7 +394,7 @@ return lab.lesson {
       solution = { guard = false, a = "1", b = "-0.9995" },
       why = function(v)
         return v.guard and tr "G, R and S are still on, so the sum is correctly rounded."
-          or tr "A 1 has to slide past the │, and then nearly all the digits have to cancel."
+          or tr "A 1 has to slide past the │, and the subtraction has to leave almost nothing."
       end,
       hints = {
         tr "With G, R and S off, keep a = 1 and bring b very near to −1. Its last bit slides off, so that bit has to be a 1.",

@@ -420,8 +420,9 @@ return lab.lesson {
       },
     },
     explain = tr [[
-      `memcpy` copies the four bytes unchanged, so `u` becomes {x:bits}. In a shell, the command
-      `fplab show {x}` draws this picture, and it works for any number.]],
+      `memcpy` copies the four bytes unchanged, so `u` becomes {x:bits}. C does not allow reading a
+      float through an integer pointer. In a shell, the command `fplab show {x}` draws this
+      picture, and it works for any number.]],
     reveal = function(v)
       return lab.view.bits { v.x }
     end,

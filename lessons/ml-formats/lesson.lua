@@ -366,8 +366,9 @@ return lab.lesson {
     },
     explain = tr [[
       With a scale of {scale:,}, every gradient is normal. Training programs work with the scaled
-      gradients in fp16, and divide by the scale again in fp32. This is called **loss scaling**. A
-      power of two is the best scale, because it changes only the exponent.]],
+      gradients in fp16, and divide by the scale again in fp32. A network's error is called its
+      *loss*, and the gradients come from it, so this is called **loss scaling**. A power of two is
+      the best scale, because it changes only the exponent.]],
   },
 
   lab.step {

@@ -137,7 +137,8 @@ return lab.lesson {
     text = tr [[
       To find a number's exponent, look for the largest power of two that is not above its size.
       For example, {example} lies between 8 = 2³ and 16, so its exponent is 3. With the 10
-      fraction bits of fp16, one ULP there is 2³⁻¹⁰ = {gap:power}.]],
+      fraction bits of fp16, one ULP there is 2³⁻¹⁰ = {gap:power}. If you get less than the
+      format's smallest exponent, the number is subnormal, so use that smallest exponent.]],
     view = function(v)
       return lab.view.number_line { v.example }
     end,
@@ -350,8 +351,8 @@ return lab.lesson {
         If the remainder becomes 0, the digits end. If the same remainder comes back, they repeat
         for ever, like the digits of 1/3 in decimal. That is what happens to 0.1.]],
       tr [[
-        The format keeps the bits to the left of the │. If the bits to its right are worth more
-        than half a ULP, 1 is added to the last bit that is kept. A longer format cuts later, but
+        The format keeps the bits to the left of the bar, │. If the bits to its right are worth
+        more than half a ULP, 1 is added to the last bit that is kept. A longer format cuts later, but
         none can hold endless digits.]],
     },
     view = function(v)
