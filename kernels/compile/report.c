@@ -4,6 +4,7 @@
 #include "kernels/base/paths.h"
 #include "kernels/compile/includes.h"
 #include "kernels/compile/lacks.h"
+#include "kernels/compile/twins.h"
 
 #include <string.h>
 
@@ -47,6 +48,7 @@ static bool fail_quoting(const Build *build, const char *heading, const char *lo
         g_autofree char *start = g_utf8_substring(lines[i], 0, length);
         g_string_append_printf(message, "\n%s", start);
     }
+    twins_explain(message, text->str);
     const char *advice = lacks_advice(build->compiler.kind, log);
     if (advice)
         g_string_append_printf(message, "\n%s", advice);

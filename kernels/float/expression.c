@@ -185,7 +185,7 @@ Expression *expression_evaluate(const char *text, const Scope *scope, GError **e
         return NULL;
     }
     g_autoptr(Expression) expression = g_new(Expression, 1);
-    *expression = (Expression){narrow_text(g_strdup(text)), .format = scope->format,
+    *expression = (Expression){narrow_arithmetic(g_strdup(text)), .format = scope->format,
                                .rounding = scope->rounding};
     if (!fill_in(expression, scope, error)) {
         narrow_restore_offset(error, text);

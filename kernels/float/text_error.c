@@ -21,6 +21,10 @@ bool text_unexpected(const char *text, int offset, const char *expected, GError 
         return text_fail(error, offset, _("%s, but the text is not UTF-8"), expected);
     if (!g_unichar_isprint(character))
         return text_fail(error, offset, _("%s, not the character U+%04X"), expected, character);
+    if (character == u'、')
+        return text_fail(
+            error, offset,
+            _("'、' could separate a list here; type / to divide, or a comma between a function's arguments"));
     char bytes[8] = {0};
     g_unichar_to_utf8(character, bytes);
     return text_fail(error, offset, _("%s, not '%s'"), expected, bytes);

@@ -178,7 +178,7 @@ return lab.topic {
         answer = "answer",
         mistakes = exercise.mistakes(v.answer, shuffle.slips),
         hints = {
-          tr "With down, lane i reads lane i + d. With up it reads i − d, with xor i ^ d, and otherwise lane d.",
+          tr "With down, lane i reads lane i + d. With up it reads lane i − d, and with xor lane i ^ d. With plain `__shfl_sync`, it reads lane d. Here d is the last argument.",
           level.sums
               and tr "Work out the first round for two lanes: this one, and the one that it reads next."
             or tr "A lane with nobody to read keeps its own value.",

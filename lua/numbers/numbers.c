@@ -250,7 +250,7 @@ static int dot(lua_State *L) {
 }
 
 static int narrow(lua_State *L) {
-    return box_push_text(L, narrow_text(g_strdup(box_string(L, 1, N_("text")))));
+    return box_push_text(L, narrow_arithmetic(g_strdup(box_string(L, 1, N_("text")))));
 }
 
 int numbers_open(lua_State *L) {

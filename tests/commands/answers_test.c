@@ -33,6 +33,9 @@ static void one_number_has_many_spellings(G_GNUC_UNUSED void **state) {
     expect("number", "1048576", "1 << 20", "Right.");
     expect("number", "lab.exact '1/3'", "0。３３３", "Right.");
     expect("number", "0.25", "1/4", "Right.");
+    expect("number", "0.25", "1、4", "Right.");
+    expect("number", "0.25", "2……-2", "Right.");
+    expect("number", "0.25", "1、2、2", "could separate a list");
     expect("number", "2.625", "2 5/8", "Right.");
     expect("number", "-2.625", "-2 5/8", "Right.");
     expect("number", "163840", "163,840", "Right.");

@@ -200,6 +200,8 @@ static void a_folder_is_a_course(G_GNUC_UNUSED void **state) {
     assert_int_equal(missing.status, 2);
     g_auto(Run) misplaced = RUN("--to", "html", "export");
     assert_contains(misplaced.err, "the command comes first");
+    g_auto(Run) misspelt = RUN("jugde", "scale", "mine.cu", "--watch");
+    assert_contains(misspelt.err, "did you mean `fplab judge`?");
 }
 
 static void one_page_is_counted_in_the_singular(G_GNUC_UNUSED void **state) {

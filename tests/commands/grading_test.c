@@ -107,6 +107,7 @@ static void an_honest_student_gets_what_they_earned(G_GNUC_UNUSED void **state) 
         RUN("hand-in", COURSE, "--name", " 王　小明 ", "--id", "007", "-o", in_inbox("wang.json"));
     assert_contains(packed.out, "Answers: 6. Kernel files: 0.");
     assert_contains(packed.out, "Step 3, Twice: unanswered.");
+    assert_contains(packed.out, "! Step 2, Pick: right only after a reveal.");
     assert_contains(packed.out, "Points: 4.6 of 10.6.");
     g_autoptr(json_t) rows = grade(COURSE, 0);
     expect_row(rows, "王 小明", 4.6, "right-later right right after-reveal wrong picked");
@@ -120,6 +121,13 @@ static void an_honest_student_gets_what_they_earned(G_GNUC_UNUSED void **state) 
         first.out,
         "\xef\xbb\xbfname,id,points,possible,right,questions,first_try,hints,\"week.add\",");
     assert_contains(first.out, "\r\n\"王 小明\",\"007\",0.1,6.6,1,3,1,0,0,0.1,0,");
+}
+
+static void lessons_not_begun_go_by_their_numbers(G_GNUC_UNUSED void **state) {
+    g_auto(Run) begun = RUN_WITH_INPUT("reveal\n", "3", "--plain");
+    assert_int_equal(begun.status, 0);
+    g_auto(Run) packed = RUN("hand-in", "--name", "Ada", "-o", in_inbox("ada.json"));
+    assert_contains(packed.out, "these lessons: A five-minute tour, 1-2, 4-");
 }
 
 static void a_kernel_that_passed_outlasts_its_file(G_GNUC_UNUSED void **state) {
@@ -515,6 +523,7 @@ static void host_code_reaches_no_file(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(an_honest_student_gets_what_they_earned, new_class),
+        cmocka_unit_test_setup(lessons_not_begun_go_by_their_numbers, new_class),
         cmocka_unit_test_setup(a_kernel_that_passed_outlasts_its_file, new_class),
         cmocka_unit_test_setup(kernels_are_kept_with_the_progress_from_any_folder, new_class),
         cmocka_unit_test_setup(nothing_else_is_overwritten, new_class),

@@ -332,6 +332,18 @@ static void an_old_copy_is_judged_and_recorded_as_the_student_s_own(void **state
     assert_contains(run.out, "\"solved_by\":\"own\"");
 }
 
+static void a_watch_without_a_terminal_prints_clean_chinese(G_GNUC_UNUSED void **state) {
+    compilers_use_any();
+    const char *log = scratch_write("watch.txt", "");
+    g_auto(Run) run = run_shell(
+        "\"$FPLAB\" judge " EXAMPLES "/problems/scale " EXAMPLES
+        "/problems/scale/solution.cu --watch --lang zh >'%s' 2>&1 & "
+        "for i in $(seq 600); do grep -q Ctrl-C '%s' && break; sleep 0.05; done; kill $!; cat '%s'",
+        log, log, log);
+    assert_contains(run.out, "✓ 正确性");
+    assert_true(g_str_has_suffix(run.out, "停止。\n\n"));
+}
+
 static void each_save_is_judged_and_one_key_shows_the_fault(void **state) {
     (void)state;
     compilers_use_any();
@@ -391,6 +403,7 @@ int main(void) {
         cmocka_unit_test(a_problem_s_cases_are_random_and_reach_their_limit),
         cmocka_unit_test(candidates_are_offered_when_asked_for_or_needed),
         cmocka_unit_test(an_old_copy_is_judged_and_recorded_as_the_student_s_own),
+        cmocka_unit_test(a_watch_without_a_terminal_prints_clean_chinese),
         cmocka_unit_test(each_save_is_judged_and_one_key_shows_the_fault),
         cmocka_unit_test(saving_a_problem_reloads_its_course_s_lessons),
         cmocka_unit_test(a_lesson_that_asks_problems_is_checked_with_and_without_a_compiler),

@@ -180,6 +180,7 @@ static void counts_show_why_a_transpose_is_slow(G_GNUC_UNUSED void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         if (!g_regex_match_simple(rows[i], run.err, 0, 0))
             fail_msg("%s is not in\n%s", rows[i], run.err);
+    assert_contains(run.err, "store: 32-byte sectors of global memory");
     g_autodecoded Report *report = read_report();
     const Launch *launch = &report->launches.items[1];
     assert_int_equal(report->launches.count, 3);

@@ -239,6 +239,14 @@ static void a_whole_program_registers_its_ptx_and_launches(void **state) {
     assert_string_equal(again->path, program->path);
 }
 
+static void a_full_width_character_is_named_with_its_twin(void **state) {
+    use(state);
+    const char *message = refusal(KERNEL("y[0] = y[1]；/* ， */ y[1] = 0"), false);
+    assert_contains(message, "`；` (U+FF1B), which is not the ASCII `;`");
+    assert_lacks(message, "U+FF0C");
+    assert_contains(refusal(KERNEL("printf(“a”)"), false), "which is not the ASCII `\"`");
+}
+
 static void a_call_that_the_runtime_lacks_is_named(void **state) {
     use(state);
     g_autoptr(GError) error = NULL;
@@ -274,8 +282,10 @@ int main(void) {
         WITH(nvcc, a_whole_program_registers_its_ptx_and_launches),
     };
     const struct CMUnitTest thorough[] = {
+        WITH(clang, a_full_width_character_is_named_with_its_twin),
         WITH(clang, a_call_that_the_runtime_lacks_is_named),
         WITH(nvcc, errors_are_laid_out_by_the_compiler),
+        WITH(nvcc, a_full_width_character_is_named_with_its_twin),
         WITH(nvcc, a_call_that_the_runtime_lacks_is_named),
         WITH(nvcc, folders_and_macros_come_from_the_command_line),
         WITH(nvcc, arithmetic_flags_change_the_instructions),

@@ -103,6 +103,10 @@ static void pasted_code_has_its_own_languages_value(G_GNUC_UNUSED void **state) 
         {"rsqrt(-0)", "fp32", "-inf"},
         {"exp(-1e30)", "fp32", "0"},
         {"ｍａｘ（１，２）＊0。5－１", "fp32", "0"},
+        {"2……3 + （1＋2）……2", "fp32", "17"},
+        {"1、4", "fp32", "0.25"},
+        {"max（（1、4），0）", "fp32", "0.25"},
+        {"sqrt(4)、8", "fp32", "0.25"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         check_value(cases[i][0], cases[i][1], cases[i][2], 0);
@@ -127,6 +131,9 @@ static void what_has_no_value_is_named(G_GNUC_UNUSED void **state) {
         {"np.float32(1) + 1.0f", "this is C, but"},
         {"torch.tensor(1., device='cuda')", "only the number and its dtype"},
         {"jnp.exp(1)", "'jnp' is neither"},
+        {"max（1、2）", "could separate a list"},
+        {"1、2、3", "could separate a list"},
+        {"0.333……", "not '…'"},
         {"1 < 2 < 3", "one comparison"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
@@ -134,6 +141,9 @@ static void what_has_no_value_is_named(G_GNUC_UNUSED void **state) {
     g_autoptr(GError) error = NULL;
     assert_null(evaluate("（１＋＊", &error));
     assert_int_equal(text_error_column(error, "（１＋＊"), 3);
+    g_clear_error(&error);
+    assert_null(evaluate("2……3、4＋＊", &error));
+    assert_int_equal(text_error_column(error, "2……3、4＋＊"), 7);
 }
 
 static void the_exact_value_has_no_rounding(G_GNUC_UNUSED void **state) {
@@ -157,8 +167,8 @@ static void the_exact_value_has_no_rounding(G_GNUC_UNUSED void **state) {
 }
 
 static void an_input_methods_characters_are_read(G_GNUC_UNUSED void **state) {
-    static const char *const halves[] = {"０．５",   "0。5",         "＋１／２",
-                                         "５ｅ－１", "２＾（－１）", "0，5"};
+    static const char *const halves[] = {"０．５",       "0。5", "＋１／２", "５ｅ－１",
+                                         "２＾（－１）", "0，5", "2……-1"};
     for (size_t i = 0; i < G_N_ELEMENTS(halves); i++)
         assert_int_equal(floats_read("fp16", halves[i]).bits, 0x3800);
     int64_t count;

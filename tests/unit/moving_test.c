@@ -124,6 +124,12 @@ static void a_click_on_the_bottom_line_is_a_command(G_GNUC_UNUSED void **state) 
     expect(stack, "click:23,23", "First hint.");
 }
 
+static void a_bracket_begins_an_answer_from_outside_the_box(G_GNUC_UNUSED void **state) {
+    g_autoptr(ScreenStack) stack = new_student(SAMPLER);
+    expect(stack, "escape ( 2 )", "[(2) ");
+    expect(stack, "backspace backspace backspace escape （ 3 ）", "（3）");
+}
+
 static void full_width_keys_choose_and_reveal(G_GNUC_UNUSED void **state) {
     g_autoptr(ScreenStack) stack = new_student(SAMPLER);
     expect(stack, "！", "Answer: 0");
@@ -189,6 +195,7 @@ int main(void) {
         cmocka_unit_test(a_text_that_fails_beside_a_reached_goal_is_left_out),
         cmocka_unit_test(words_in_the_box_are_harmless),
         cmocka_unit_test(a_click_on_the_bottom_line_is_a_command),
+        cmocka_unit_test(a_bracket_begins_an_answer_from_outside_the_box),
         cmocka_unit_test(full_width_keys_choose_and_reveal),
         cmocka_unit_test(marks_tell_how_each_question_went),
         cmocka_unit_test(a_lesson_and_its_handout_end_with_the_recap),

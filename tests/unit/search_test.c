@@ -42,6 +42,16 @@ static bool is_listed_here(const char *page, int lesson) {
     return g_array_index(entries, GlossaryEntry, 0).here;
 }
 
+static void the_term_that_was_typed_comes_first_and_none_is_cut(G_GNUC_UNUSED void **state) {
+    g_autoptr(ScreenStack) stack = new_student(scratch_write(
+        "terms.lua",
+        "local lab = require 'fplab' return lab.lesson { title = 'T', terms = {"
+        "['保护位、舍入位和粘滞位（guard, round and sticky）'] = 'A.', ['舍入（rounding）'] = 'B.' },"
+        "lab.step { title = 'One', text = 'Text.' } }"));
+    expect(stack, "g 舍入", "▸ 舍入（rounding）");
+    expect(stack, "", "round and sticky）");
+}
+
 static void a_plain_word_is_no_term_before_its_lesson(G_GNUC_UNUSED void **state) {
     assert_false(is_listed_here("Look at the row.", 3));
     assert_true(is_listed_here("Look at the row.", 18));
@@ -86,6 +96,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_is_found_by_its_synonyms_and_opens_at_its_stage),
         cmocka_unit_test(chinese_is_found_without_spaces),
+        cmocka_unit_test(the_term_that_was_typed_comes_first_and_none_is_cut),
         cmocka_unit_test(a_plain_word_is_no_term_before_its_lesson),
         cmocka_unit_test(an_answer_is_hidden_until_it_has_been_seen),
         cmocka_unit_test(a_term_leads_to_the_stage_that_teaches_it),

@@ -1,10 +1,13 @@
 #include "tui/commands/command.h"
 
+#include "kernels/base/spelling.h"
 #include "tui/commands/help.h"
 #include "tui/commands/language_option.h"
+#include "tui/course/course.h"
 #include "tui/print/print.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static GSList *listed, *unlisted;
 
@@ -75,6 +78,20 @@ static const Command *find_late_command(const CommandLine *line) {
     return NULL;
 }
 
+// The command that the first argument nearly spells, unless that is a lesson or a path.
+static const char *find_misspelt_command(const Piece *first) {
+    if (!first || first->kind != PIECE_ARGUMENT || strchr(first->text, '/') ||
+        g_file_test(first->text, G_FILE_TEST_EXISTS))
+        return NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const GSList *link = listed; link; link = link->next)
+        g_ptr_array_add(names, (char *)((const Command *)link->data)->name);
+    g_ptr_array_add(names, NULL);
+    const char *nearest = spelling_nearest(first->text, (const char *const *)names->pdata);
+    g_autoptr(Course) course = nearest ? course_open(first->text, NULL) : NULL;
+    return course ? NULL : nearest;
+}
+
 Status command_main(const char *const *words) {
     const Command *command;
     bool named;
@@ -82,6 +99,11 @@ Status command_main(const char *const *words) {
     g_autoptr(GError) error = NULL;
     if (!language_option_apply(line, command->starts_languages, &error))
         return command_refuse("%s", error->message);
+    const char *meant = named ? NULL : find_misspelt_command(after_options(line));
+    if (meant)
+        return command_refuse(
+            _("there is no lesson or command called \"%s\"; did you mean `fplab %s`?"),
+            after_options(line)->text, meant);
     if (command_line_find(line, "help")) {
         help_print(named ? command : NULL);
         return STATUS_FINE;

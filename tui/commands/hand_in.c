@@ -83,12 +83,20 @@ static void print_packed(const HandIn *hand_in, const char *path) {
     (void)fflush(stdout);
 }
 
+// The gradebook's letters would need its legend, so the nearest sign of the contents stands in.
+static const char *sign_of(Outcome outcome) {
+    return OUTCOME_LOOKS[outcome == OUTCOME_AFTER_REVEAL ? OUTCOME_REVEALED
+                         : outcome == OUTCOME_PICKED     ? OUTCOME_RIGHT
+                                                         : outcome]
+        .symbol;
+}
+
 static void print_question(const ExamQuestion *question, const Marked *marked) {
     OutcomeLook look = OUTCOME_LOOKS[marked->outcome];
     g_autofree char *line = g_strdup_printf(_("Step %d, %s: %s."), question->step + 1,
                                             question->outline->title, _(look.label));
     g_autofree char *whole = g_strjoin(sentence_gap(line), line, marked->last.reason, NULL);
-    print_item(look.style, look.symbol, whole);
+    print_item(look.style, sign_of(marked->outcome), whole);
 }
 
 static void print_lesson(const Student *student, const Exam *exam, int index) {
@@ -99,22 +107,39 @@ static void print_lesson(const Student *student, const Exam *exam, int index) {
             print_question(&exam->questions.items[i], &student->marks->items[i]);
 }
 
+// Lessons go by what the contents shows: their numbers, as in "2, 5-9", or else their titles.
+static void print_not_begun(const Student *student, const Exam *exam) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    const ExamLesson *end = exam->lessons.items + exam->lessons.count;
+    for (const ExamLesson *lesson = exam->lessons.items; lesson < end; lesson++) {
+        if (student_lesson(student, lesson))
+            continue;
+        int first = lesson->entry->number;
+        while (first && lesson + 1 < end && lesson[1].entry->number == lesson->entry->number + 1 &&
+               !student_lesson(student, lesson + 1))
+            lesson++;
+        if (first)
+            g_string_append_printf(list_next(list), "%d", first);
+        else
+            g_string_append(list_next(list), lesson->outline->title);
+        if (lesson->entry->number > first)
+            g_string_append_printf(list, "-%d", lesson->entry->number);
+    }
+    g_autofree char *sentence =
+        g_strdup_printf(_("Every question is unanswered in these lessons: %s."), list->str);
+    if (list->len > 0)
+        print_text(STYLE_WARN, sentence);
+}
+
 static void print_marks(const Student *student, const Exam *exam) {
-    g_autoptr(GString) not_begun = g_string_new(NULL);
     for (int i = 0; i < exam->lessons.count; i++) {
-        const ExamLesson *lesson = &exam->lessons.items[i];
-        if (student_lesson(student, lesson)) {
+        if (student_lesson(student, &exam->lessons.items[i])) {
             putchar('\n');
             print_lesson(student, exam, i);
-        } else {
-            g_string_append(list_next(not_begun), lesson->entry->name);
         }
     }
     putchar('\n');
-    g_autofree char *unanswered =
-        g_strdup_printf(_("Every question is unanswered in: %s."), not_begun->str);
-    if (not_begun->len > 0)
-        print_text(STYLE_WARN, unanswered);
+    print_not_begun(student, exam);
     Score score = student_score(student, exam, false);
     g_autofree char *points = points_number(score.hundredths),
                     *possible = points_number(exam->hundredths);

@@ -123,8 +123,10 @@ G_NORETURN static void judge_each_save(Worker *worker, const json_t *job, const 
         g_autoptr(GHashTable) watch = watch_new();
         watch_add(watch, path);
         judge(worker, job, as_json);
-        if (!as_json)
-            print_line(STYLE_DIM, _("Save %s to judge it again. Ctrl-C stops.\n"), path);
+        if (!as_json) {
+            print_line(STYLE_DIM, _("Save %s to judge it again. Ctrl-C stops."), path);
+            putchar('\n');
+        }
         fflush(stdout);
         while (!watch_changed(watch))
             g_usleep(JUDGE_WATCH_MS * 1000UL);

@@ -88,7 +88,7 @@ static const Column columns[] = {
      N_("load: 32-byte sectors of global memory for each request. A warp that reads 32 neighbouring floats needs 4, and one that reads scattered floats needs up to 32."),
      RATIO(load_sectors, global_loads), false, 17},
     {N_("store"),
-     N_("store: sectors for each request that writes. Here too, 4 is best for floats."),
+     N_("store: 32-byte sectors of global memory for each request. A warp that writes 32 neighbouring floats needs 4, and one that writes scattered floats needs up to 32."),
      RATIO(store_sectors, global_stores), false, 17},
     {N_("conflict"),
      N_("conflict: extra passes that each use of shared memory needs, because lanes want the same bank. 0 is best."),

@@ -47,22 +47,22 @@ static int draw_matched(const Finder *finder, Pane pane, int x, int y, Style sty
     return wrap_draw(pane, x, y, text, styles);
 }
 
-static void draw_heading(const Finder *finder, Pane row, const Hit *hit, bool selected) {
+// A name that is too long for its half of the row has the place below it. Returns the rows used.
+static int draw_heading(const Finder *finder, Pane pane, int y, const Hit *hit, bool selected) {
     Course *course = finder->player->study->course;
     Style style = selected ? STYLE_ACCENT | STYLE_BOLD : STYLE_BOLD;
     g_autofree char *address = hit_address(hit, course);
     const char *name = hit->term ?: hit_title(hit, course);
     const char *within =
         hit->term ? hit_title(hit, course) : course_outline(course, hit->lesson)->title;
-    int half = row.width / 2;
-    pane_put(row, 0, 0, style, selected ? "▸" : "");
-    if (text_width(name) < half - MARKER_WIDTH)
-        draw_matched(finder, row, MARKER_WIDTH, 0, style, name);
-    else
-        pane_put_fitted(row, MARKER_WIDTH, 0, half - MARKER_WIDTH - 1, style, name);
+    int half = pane.width / 2;
+    pane_put(pane, 0, y, style, selected ? "▸" : "");
+    int rows = draw_matched(finder, pane, MARKER_WIDTH, y, style, name);
+    int below = text_width(name) < half - MARKER_WIDTH ? 0 : rows;
     g_autofree char *place = g_strjoin("  ", address, within, NULL);
     if (!hit->term || !finder->reading)
-        pane_put_fitted(row, half, 0, row.width - half, STYLE_DIM, place);
+        pane_put_fitted(pane, half, y + below, pane.width - half, STYLE_DIM, place);
+    return below + 1;
 }
 
 // The heading that a hit begins, or NULL.
@@ -78,9 +78,7 @@ static int draw_hit(const Finder *finder, Pane pane, int index) {
     const char *group = group_of(finder, index);
     int y = group != NULL;
     pane_put(pane, 0, 0, STYLE_DIM | STYLE_ITALIC, group ?: "");
-    if (pane.grid)
-        draw_heading(finder, pane_part(pane, 0, y, pane.width, 1), hit, index == finder->selected);
-    y++;
+    y += draw_heading(finder, pane, y, hit, index == finder->selected);
     if (hit->term)
         return y + draw_matched(finder, pane, TEXT_INDENT, y, STYLE_PLAIN, hit->text);
     g_autofree char *excerpt = hit_excerpt(hit, finder->query, pane.width - TEXT_INDENT);

@@ -156,12 +156,12 @@ static bool fixed_key(Player *player, Key key, Action action, bool stopped) {
     }
 }
 
-// A number can be begun from outside the box too.
+// A number or an expression can be begun from outside the box too.
 static bool enters_box(const Player *player, Key key) {
     return step_awaits(player->visit, ACTION_ANSWER) &&
            player->controls.focus.kind != PART_ANSWER &&
            (keys_mean(key, ACTION_ANSWER) || key.code == KEYS_PASTE || key.code == U'−' ||
-            key_narrowed(key).code == '-');
+            key_narrowed(key).code == '-' || key_narrowed(key).code == '(');
 }
 
 static bool question_key(Player *player, Key key) {

@@ -22,6 +22,7 @@ typedef struct {
     int lesson, step, stage; // one past the last step is the lesson's ending
     const char *term;        // for an entry of the glossary
     const char *text;        // plain; a term's meaning, or else the passage that matched; or NULL
+    bool exact;              // a term that the query names in full
     bool here;               // a term that is on the page
 } Hit;
 

@@ -1,5 +1,6 @@
 #include "tui/search/search.h"
 
+#include "kernels/float/narrow.h"
 #include "tui/course/endnotes.h"
 #include "tui/course/words.h"
 #include "tui/draw/prose.h"
@@ -128,8 +129,19 @@ void search_read_all(Search *search) {
         continue;
 }
 
+// A term such as "舍入（rounding）" has two names, and "block (of values)" is named by "block".
+static bool is_named(const char *term, const char *typed) {
+    g_autofree char *narrow = narrow_text(g_strdup(term));
+    g_auto(GStrv) names = g_strsplit_set(narrow, "()", -1);
+    for (char **name = names; *name; name++)
+        g_strstrip(*name);
+    return *typed && g_strv_contains((const char *const *)names, typed);
+}
+
 // A word that only begins another ranks after every whole word.
 static int rank_of(const Hit *hit) {
+    if (hit->exact)
+        return HIT_TERM * 4 - 1;
     bool weak = hit->match == MATCH_BEGINNING && hit->kind > HIT_TITLE;
     return hit->kind == HIT_HIDDEN ? 1000 : weak * 100 + hit->kind * 4 + hit->match;
 }
@@ -150,6 +162,7 @@ static void add_terms(Search *search, const Query *query, const char *page_text,
                    entry.lesson,
                    .term = term->plain,
                    .text = meaning->plain,
+                   .exact = is_named(term->folded, query_text(query)),
                    .here = entry.here && query_is_empty(query)};
         if (hit.match == MATCH_NONE) {
             hit.kind = HIT_MEANING;

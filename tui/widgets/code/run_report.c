@@ -187,8 +187,8 @@ static void add_goals(GArray *lines, const char *label, const Mark *mark, const 
 }
 
 static void add_mark(GArray *lines, const Mark *mark, const JudgedRun *judged, Detail detail) {
-    static const char *const names[] = {N_("right"), N_("free of faults"), N_("accurate"),
-                                        N_("efficient")};
+    static const char *const names[] = {NC_("what the judge marks, after ✓ or ✗", "right"),
+                                        N_("free of faults"), N_("accurate"), N_("efficient")};
     g_autofree char *label = g_strdup_printf("%s %s", symbol_of(mark->met), _(names[mark->name]));
     if (mark->name == MARK_FAULT_FREE && judged->run.findings.count)
         add_findings(lines, label, judged, detail);
