@@ -1,6 +1,9 @@
 # The text of every page is stored for the search, which then need not run the lessons' kernels.
 
+# Under the sanitizers this would take half a minute, and the search works without it.
+ifndef SANITIZING
 all: $(BUILD)/passages.json
+endif
 install deb dist: | $(BUILD)/passages.json
 
 $(BUILD)/passages.json: $(BUILD)/outlines.json
