@@ -4,7 +4,7 @@
 ifndef SANITIZING
 all: $(BUILD)/passages.json
 endif
-install deb dist: | $(BUILD)/passages.json
+install deb dist $(BUILD)/tests/commands/install_test: | $(BUILD)/passages.json
 
 $(BUILD)/passages.json: $(BUILD)/outlines.json
 	$(call step,write,$@) LC_ALL=C.UTF-8 FPLAB_DEVICE=sim $(BUILD)/fplab --lang en list --passages \
