@@ -421,8 +421,8 @@ return lab.lesson {
     end,
     text = tr [[
       Because addition is correctly rounded, one addition gives the same result on a CPU and on a
-      GPU. You can even get its error back, if a is at least as large in size as b. (`_Float16` is
-      C's name for fp16.)
+      GPU, with the usual settings. You can even get its error back, if a is at least as large in
+      size as b. (`_Float16` is C's name for fp16.)
 
       For example, with b = 2.5 the sum is 2050. Then `sum - a` is 2, and `lost` is 0.5.]],
     view = function(v)

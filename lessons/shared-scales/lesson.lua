@@ -315,7 +315,8 @@ return lab.lesson {
     inputs = { x = lab.number { "1.4", format = "fp64" } },
     text = tr [[
       All three formats have 256 patterns, and only put their values in different places. For
-      example, near 1 HiFloat8 has three fraction bits, like e4m3, and e5m2 has two.]],
+      example, near 1 HiFloat8 has three fraction bits, like e4m3, and e5m2 has two. HiFloat8
+      sends a tie away from zero.]],
     view = function(v)
       local stored = lab.view.formats { v.x, formats = { "e4m3", "e5m2", "hif8" } }
       return lab.view.stack { pictures.precision_map(v.x:exponent()), stored, gap = 0 }
