@@ -278,8 +278,8 @@ static void a_first_case_may_use_the_whole_budget(void **state) {
                       "  for (int i = 0; i < n; i++) k = k * 0.5f + i;\n  *y = k;\n}\n");
     g_auto(Run) run =
         RUN("judge", edited_scale("s/n = 3, k/n = 600000, k/"), endless, "--device", "sim");
-    assert_contains(run.out, "it did not finish");
-    assert_int_equal(run.status, 1);
+    assert_contains(run.out, "too much work to be judged with k = 2, n = 600,000");
+    assert_int_equal(run.status, 2);
 }
 
 static void a_problem_s_cases_are_random_and_reach_their_limit(void **state) {

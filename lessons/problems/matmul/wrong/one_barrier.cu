@@ -1,4 +1,4 @@
-// Fails: "Put __syncthreads() between"
+// Fails: "does not separate them"
 const int TILE = 16;
 
 // A block makes one tile of c, from tiles of a and b that it
