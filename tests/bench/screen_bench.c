@@ -9,11 +9,7 @@
 #ifdef __APPLE__
 #include <util.h>
 #else
-#if __has_include(<pty.h>)
 #include <pty.h>
-#else
-#include <util.h>
-#endif
 #endif
 #include <stdio.h>
 #include <sys/wait.h>

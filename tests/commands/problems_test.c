@@ -308,8 +308,7 @@ static void a_problem_s_cases_are_random_and_reach_their_limit(void **state) {
 
 static void candidates_are_offered_when_asked_for_or_needed(void **state) {
     (void)state;
-    g_auto(Run) bare = run_shell(
-        "echo 'go 7' | FPLAB_CLANG=/nowhere FPLAB_NVCC=/nowhere \"$FPLAB\" masks --plain");
+    g_auto(Run) bare = run_shell("echo 'go 7' | " NO_COMPILER "\"$FPLAB\" masks --plain");
     assert_contains(bare.out, "1. Use __activemask()");
     compilers_use_any();
     g_auto(Run) at_first = lesson_type(MASKS, "");
@@ -376,8 +375,7 @@ static void saving_a_problem_reloads_its_course_s_lessons(void **state) {
 
 static void a_lesson_that_asks_problems_is_checked_with_and_without_a_compiler(void **state) {
     (void)state;
-    g_auto(Run) bare =
-        run_shell("FPLAB_CLANG=/nowhere FPLAB_NVCC=/nowhere \"$FPLAB\" check " EXAMPLES);
+    g_auto(Run) bare = run_shell(NO_COMPILER "\"$FPLAB\" check " EXAMPLES);
     assert_contains(bare.out, "ok    writing");
     compilers_use_any();
     const char *copy = scratch_path("broken");
