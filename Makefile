@@ -34,7 +34,7 @@ CORE := $(call objects,$(call for_system,$(SYSTEM),$(SOURCES)))
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/fplab $(BUILD)/outlines.json $(BUILD)/catalogues.bin
+all: $(BUILD)/fplab $(BUILD)/outlines.json
 
 run: all
 	@$(BUILD)/fplab
@@ -46,11 +46,12 @@ $(BUILD)/fplab: $(call objects,tui/main.c) $(CORE)
 	$(link)
 
 # With the lessons' titles and steps on file, the contents screen need not load every lesson.
-$(BUILD)/outlines.json: $(BUILD)/catalogues.bin $(shell find lessons lua -name '*.lua')
+$(BUILD)/outlines.json: $(BUILD)/stored
 	$(call step,write,$@) $(BUILD)/fplab --lang en list --outlines >$@.new && mv $@.new $@
 
-$(BUILD)/catalogues.bin: $(BUILD)/fplab $(shell find assets lessons -name '*.po')
-	$(call step,write,$@) $< --lang en translate --store >$@.new && mv $@.new $@
+# The translations, the Lua library and the lessons, compiled.
+$(BUILD)/stored: $(BUILD)/fplab $(shell find assets lessons lua -name '*.po' -o -name '*.lua')
+	$(call step,write,$@) rm -rf $@ $@.new && $< --lang en _store $@.new && mv $@.new $@
 
 # Brings the program's own .po files up to date, as in `make translate TO=zh PART=tui`.
 translate: $(BUILD)/fplab

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { SOURCE_LIMIT = 1 << 20 };
-
 static const char *const shared_folders[] = {"lib", "problems", NULL};
 
 static bool has_file(const char *folder, const char *file) {
@@ -126,7 +124,7 @@ bool layout_holds(const char *course, const char *path) {
 }
 
 char *layout_read(const char *path, const char *file, GError **error) {
-    char *text = text_file_read(path, SOURCE_LIMIT, error);
+    char *text = text_file_read(path, LAYOUT_SOURCE_LIMIT, error);
     const char *slash = strrchr(file, '/');
     if (!text && slash) // the message begins with the file's own name
         g_prefix_error(error, "%.*s/", (int)(slash - file), file);

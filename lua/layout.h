@@ -11,6 +11,8 @@
 
 #include "kernels/base/error.h"
 
+enum { LAYOUT_SOURCE_LIMIT = 1 << 20 };
+
 bool layout_is_lua(const char *file);
 bool layout_is_lesson_folder(const char *folder);
 bool layout_is_topic(const char *path);

@@ -1,8 +1,8 @@
 #include "lua/sandbox.h"
 
 #include "kernels/base/language.h"
-#include "kernels/base/paths.h"
 #include "kernels/worker/job.h"
+#include "lua/chunks.h"
 #include "lua/convert.h"
 #include "lua/native_text.h"
 #include "lua/numbers/boxes.h"
@@ -12,17 +12,12 @@
 #include <lualib.h>
 #include <stdlib.h>
 
-// A chunk from the course is named "=" and its file. The library's begin with "@".
-static const char *course_file(const lua_Debug *function) {
-    return function->source[0] == '=' && *function->what != 'C' ? function->source + 1 : NULL;
-}
-
 const char *sandbox_place(lua_State *lua, int *line) {
     lua_Debug frame;
     for (int level = 0; level < 200 && lua_getstack(lua, level, &frame); level++) {
-        if (lua_getinfo(lua, "Sl", &frame) && course_file(&frame)) {
+        if (lua_getinfo(lua, "Sl", &frame) && chunks_course_file(&frame)) {
             *line = frame.currentline;
-            return course_file(&frame);
+            return chunks_course_file(&frame);
         }
     }
     return NULL;
@@ -35,7 +30,7 @@ static int native_place(lua_State *lua) {
         lua_Debug function;
         lua_pushvalue(lua, 1);
         lua_getinfo(lua, ">S", &function);
-        file = course_file(&function);
+        file = chunks_course_file(&function);
         line = function.linedefined;
     }
     bool known = file && line > 0;
@@ -45,10 +40,7 @@ static int native_place(lua_State *lua) {
 }
 
 static int native_compile(lua_State *lua) {
-    size_t size;
-    const char *source = luaL_checklstring(lua, 1, &size);
-    const char *chunk = lua_pushfstring(lua, "=%s", luaL_checkstring(lua, 2));
-    if (luaL_loadbufferx(lua, source, size, chunk, "t") != LUA_OK)
+    if (!chunks_push_course(lua, luaL_checkstring(lua, 2), luaL_checkstring(lua, 1)))
         return lua_error(lua);
     lua_pushvalue(lua, 3);
     lua_setupvalue(lua, -2, 1);
@@ -129,24 +121,6 @@ static void offer_natives(lua_State *lua, Channel *parent, const Catalogue *cata
     luaL_requiref(lua, "fplab.native.numbers", numbers_open, false);
 }
 
-static int load_library_file(lua_State *lua) {
-    const char *name = lua_tostring(lua, 1);
-    const char *file = g_str_equal(name, "fplab") ? "fplab/init" : luaL_gsub(lua, name, ".", "/");
-    char *path = paths_data(lua_pushfstring(lua, "lua/%s.lua", file));
-    int status = luaL_loadfilex(lua, path, "t");
-    g_free(path);
-    if (status != LUA_OK)
-        return lua_error(lua);
-    lua_call(lua, 0, 1);
-    return 1;
-}
-
-// Only the library sees this `require`; a lesson gets the one in lua/fplab/environment.lua.
-static int library_require(lua_State *lua) {
-    luaL_requiref(lua, luaL_checkstring(lua, 1), load_library_file, false);
-    return 1;
-}
-
 lua_State *sandbox_new(Channel *parent, const Catalogue *catalogue) {
     lua_State *lua = luaL_newstate();
     static const luaL_Reg standard[] = {{LUA_GNAME, luaopen_base},
@@ -166,7 +140,7 @@ lua_State *sandbox_new(Channel *parent, const Catalogue *catalogue) {
     lua_getglobal(lua, LUA_STRLIBNAME);
     lua_pushnil(lua);
     lua_setfield(lua, -2, "dump");
-    lua_register(lua, "require", library_require);
+    lua_register(lua, "require", chunks_require);
     lua_settop(lua, 0);
     return lua;
 }

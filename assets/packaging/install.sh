@@ -24,12 +24,13 @@ put() {
   install -m "$1" "$2" "$root/$3"
 }
 
-# Files keep their paths, because the program looks for them as it does in the source tree.
+# put_under TARGET [FROM] installs the files that standard input lists.
+# They keep their paths, because the program looks for them as it does in the source tree.
 put_under() {
   files=$(cat)
   mkdir -p "$root/$1"
   echo "$files" | sed "s|^|$1/|" >>"$manifest"
-  echo "$files" | tar -chf - -T - | tar -xmf - --no-same-owner -C "$root/$1"
+  echo "$files" | (cd "${2:-.}" && tar -chf - -T -) | tar -xmf - --no-same-owner -C "$root/$1"
   echo "$files" | tr '\n' '\0' | (cd "$root/$1" && xargs -0 chmod 644)
 }
 
@@ -43,9 +44,8 @@ fi
 mkdir -p "$root/share/fplab"
 put 755 "$4" bin/fplab
 put 644 "$6" share/fplab/outlines.json
-for built in passages.json catalogues.bin runtime.o runtime-heap.o; do
-  put 644 "${4%/*}/$built" "share/fplab/$built"
-done
+(cd "${4%/*}" && find passages.json runtime.o runtime-heap.o stored -type f) | sort |
+  put_under share/fplab "${4%/*}"
 put 644 "$5" share/man/man1/fplab.1
 put 644 assets/completions/fplab.bash share/bash-completion/completions/fplab
 put 644 assets/completions/fplab.zsh share/zsh/site-functions/_fplab

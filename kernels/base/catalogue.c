@@ -1,11 +1,10 @@
 #include "kernels/base/catalogue.h"
 
 #include "kernels/base/paths.h"
+#include "kernels/base/stored.h"
 #include "kernels/base/translation.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
-#include <zlib.h>
 
 // A translation is these texts in a row, each with its NUL. One that is not there is empty.
 enum { NAME, ENGLISH_MANY, PART, FOR_ONE, FOR_MANY, SUITS_PRINTF, TEXT_COUNT };
@@ -45,6 +44,8 @@ void catalogue_list_languages(const char *locale, GPtrArray *codes) {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *code = g_strndup(name, strcspn(name, "."));
+        if (g_ptr_array_find_with_equal_func(codes, code, g_str_equal, NULL))
+            continue;
         g_autoptr(GPtrArray) files = catalogue_files(locale, code);
         if (*code && files->len > 0)
             g_ptr_array_add(found, (char *)g_intern_string(code));
@@ -67,19 +68,13 @@ static char *part_served_by(const char *path) {
 }
 
 char *catalogue_digest(const GPtrArray *files) {
-    uLong sum = 0;
-    size_t total = 0;
+    Digest digest = {0};
     for (guint i = 0; i < files->len; i++) {
-        g_autofree char *part = part_served_by(files->pdata[i]), *bytes = NULL;
-        GStatBuf status;
-        gsize size = 0;
-        if (g_stat(files->pdata[i], &status) == 0 && status.st_size <= TRANSLATION_FILE_LIMIT)
-            g_file_get_contents(files->pdata[i], &bytes, &size, NULL);
-        sum = crc32_z(sum, (Bytef *)part, strlen(part) + 1);
-        sum = bytes ? crc32_z(sum, (Bytef *)bytes, size) : sum;
-        total += size;
+        g_autofree char *part = part_served_by(files->pdata[i]);
+        digest_add(&digest, part, strlen(part) + 1);
+        digest_add_file(&digest, files->pdata[i], TRANSLATION_FILE_LIMIT);
     }
-    return g_strdup_printf("%lx-%zx", sum, total);
+    return digest_text(digest);
 }
 
 static void append_entry(GString *bytes, const char *const *texts) {
@@ -122,37 +117,17 @@ static GBytes *compile(const GPtrArray *files, GError **error) {
     return g_string_free_to_bytes(g_steal_pointer(&bytes));
 }
 
-GBytes *catalogue_store(const char *const *locales, GError **error) {
-    g_auto(GVariantDict) by_digest = G_VARIANT_DICT_INIT(NULL);
-    for (; *locales; locales++) {
-        g_autoptr(GPtrArray) codes = g_ptr_array_new();
-        catalogue_list_languages(*locales, codes);
-        for (guint i = 0; i < codes->len; i++) {
-            g_autoptr(GPtrArray) files = catalogue_files(*locales, codes->pdata[i]);
-            g_autofree char *digest = catalogue_digest(files);
-            g_autoptr(GBytes) bytes = compile(files, error);
-            if (!bytes)
-                return NULL;
-            g_variant_dict_insert_value(
-                &by_digest, digest,
-                g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, bytes, true));
-        }
+bool catalogue_store(const char *locale, const char *folder, GError **error) {
+    g_autoptr(GPtrArray) codes = g_ptr_array_new();
+    catalogue_list_languages(locale, codes);
+    for (guint i = 0; i < codes->len; i++) {
+        g_autoptr(GPtrArray) files = catalogue_files(locale, codes->pdata[i]);
+        g_autofree char *digest = catalogue_digest(files);
+        g_autoptr(GBytes) bytes = compile(files, error);
+        if (!bytes || !stored_write(folder, digest, bytes, error))
+            return false;
     }
-    g_autoptr(GVariant) store = g_variant_ref_sink(g_variant_dict_end(&by_digest));
-    return g_variant_get_data_as_bytes(store);
-}
-
-static GBytes *find_stored(const GPtrArray *files) {
-    g_autofree char *path = paths_built(CATALOGUE_STORE), *digest = catalogue_digest(files);
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-    if (!file)
-        return NULL;
-    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
-    g_autoptr(GVariant) store =
-        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE_VARDICT, bytes, false));
-    g_autoptr(GVariant) found = g_variant_lookup_value(store, digest, G_VARIANT_TYPE_BYTESTRING);
-    // A copy, since an upgrade may write over the file while the program runs.
-    return found ? g_bytes_new(g_variant_get_data(found), g_variant_get_size(found)) : NULL;
+    return true;
 }
 
 static GArray *split_entries(GBytes *bytes) {
@@ -169,7 +144,8 @@ static GArray *split_entries(GBytes *bytes) {
 }
 
 Catalogue *catalogue_read(const GPtrArray *files, GError **error) {
-    GBytes *bytes = find_stored(files) ?: compile(files, error);
+    g_autofree char *digest = catalogue_digest(files);
+    GBytes *bytes = stored_read(digest) ?: compile(files, error);
     if (!bytes)
         return NULL;
     Catalogue *catalogue = g_new(Catalogue, 1);

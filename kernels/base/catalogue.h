@@ -24,11 +24,9 @@ Catalogue *catalogue_read(const GPtrArray *files, GError **error);
 void catalogue_free(Catalogue *catalogue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalogue, catalogue_free)
 
-// A .po file is slow to parse, so the build stores our own catalogues in a file of this name, and
-// catalogue_read takes them from there while their digests match.
-#define CATALOGUE_STORE "catalogues.bin"
-// The bytes of that file, for every language in some folders `locale`.
-GBytes *catalogue_store(const char *const *locales, GError **error);
+// A .po file is slow to parse, so the build stores our own catalogues, as stored.h describes. This
+// writes one to `folder` for every language in a folder `locale`.
+bool catalogue_store(const char *locale, const char *folder, GError **error);
 
 typedef struct {
     const char *one;  // after its context, if it has one

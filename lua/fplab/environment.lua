@@ -21,10 +21,6 @@ local WITHHELD = [[
 
 local MODULE_LIMIT, PRINT_LIMIT, LINE_LIMIT, DEPTH_SHOWN = 200, 50, 500, 3
 
--- Lua forgets a file's frame at a tail call such as `return lab.step { … }`, and an error would lose
--- its line. There is no tail call where a variable has yet to be closed.
-local KEEP_FRAME = "local fplab_frame <close> = nil; "
-
 local prints_left = 0
 
 ---Allows `print` so many more lines, or its full allowance.
@@ -125,10 +121,9 @@ function environment.run(main)
     end
     guard.sources[chunk.file] = chunk.source
     language.add_file(chunk.file)
-    local source = chunk.source:find "^\27" and chunk.source or KEEP_FRAME .. chunk.source
     loading[#loading + 1] = chunk.file
     local fine, made = pcall(function()
-      return guard.call(nil, guard.call(nil, native.compile, source, chunk.file, globals))
+      return guard.call(nil, guard.call(nil, native.compile, chunk.source, chunk.file, globals))
     end)
     loading[#loading] = nil
     if not fine then

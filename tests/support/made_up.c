@@ -70,8 +70,7 @@ const char *made_up_install(void) {
         for (guint k = 0; k < files->len; k++)
             made_up_fill(files->pdata[k]);
     }
-    must_run(folder, "./fplab translate --store >store; mv store " CATALOGUE_STORE
-                     "; ./fplab list --outlines >index; mv index outlines.json");
+    must_run(folder, "./fplab _store; ./fplab list --outlines >index; mv index outlines.json");
     return folder;
 }
 

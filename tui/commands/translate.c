@@ -1,15 +1,12 @@
 #include "tui/commands/translate.h"
-#include "kernels/base/paths.h"
 #include "kernels/float/quantity.h"
 #include "lua/layout.h"
 #include "tui/commands/shared_options.h"
 #include "tui/print/print.h"
 
-#include <stdio.h>
-
 typedef struct {
     GStrv parts;
-    bool check, program, store;
+    bool check, program;
 } Request;
 
 static const OptionGroup options =
@@ -19,19 +16,7 @@ static const OptionGroup options =
             OPTION(Request, check, "check",
                    .help = N_("Write nothing, and fail on a missing, stale or faulty translation")),
             OPTION(Request, program, "program",
-                   .help = N_("The program's own messages, in place of a course's")),
-            OPTION(Request, store, "store", .help = NULL));
-
-static Status print_store(void) {
-    g_autofree char *program = paths_data("assets/locale"), *course = paths_data("lessons/locale");
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) bytes = catalogue_store((const char *const[]){program, course, NULL}, &error);
-    if (!bytes)
-        return command_refuse("%s", error->message);
-    if (g_bytes_get_size(bytes) > 0)
-        fwrite(g_bytes_get_data(bytes, NULL), 1, g_bytes_get_size(bytes), stdout);
-    return STATUS_FINE;
-}
+                   .help = N_("The program's own messages, in place of a course's")));
 
 static Sources *sources_of(const Course *course) {
     if (course->chosen < 0)
@@ -131,8 +116,6 @@ static bool update_parts(Edition *edition, char *const *wanted, GError **error) 
 
 static Status run(const void *settings, const Arguments *arguments) {
     const Request *request = settings;
-    if (request->store)
-        return print_store();
     if (!arguments->names_language || arguments->count != !request->program)
         return command_refuse(
             _("name a course and a language, as in `fplab translate ./mine --lang zh`"));
