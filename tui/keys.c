@@ -179,7 +179,8 @@ const char *keys_word(Action action) {
 }
 
 void hints_add(GString *hints, const char *keys, const char *label) {
-    g_string_append_printf(hints, "%s\t%s\t", keys, label);
+    g_string_append_c(g_string_append(hints, keys), '\t');
+    g_string_append_c(g_string_append(hints, label), '\t');
 }
 
 void keys_hint_key(GString *hints, Key key, const char *label) {

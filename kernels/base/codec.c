@@ -251,6 +251,15 @@ static json_t *write_field(const Field *field, const void *member) {
     return json;
 }
 
+static bool is_blank(const Field *field, const char *member) {
+    if (field->holding >= HELD_IN_LIST)
+        return ((const AnyList *)member)->count == 0;
+    size_t size = field->holding == HELD_BY_POINTER ? sizeof(void *) : field->codec->size;
+    while (size > 0 && !member[size - 1])
+        size--;
+    return size == 0;
+}
+
 json_t *encode(const Codec *codec, const void *value) {
     if (codec->write)
         return codec->write(value);
@@ -260,7 +269,10 @@ json_t *encode(const Codec *codec, const void *value) {
         return write_field(codec->item, value);
     json_t *json = json_object();
     for (const Field *field = codec->fields; field->name; field++) {
-        json_t *written = write_field(field, (const char *)value + field->offset);
+        const char *member = (const char *)value + field->offset;
+        if (codec->sparse && !field->required && is_blank(field, member))
+            continue;
+        json_t *written = write_field(field, member);
         if (field->holding == HELD_INLINE)
             json_object_update_new(json, written);
         else

@@ -51,7 +51,8 @@ typedef struct {
 struct Codec {
     size_t size;
     const Field *fields; // ends in one with no name
-    bool open; // other fields are ignored, as in a file that a later release may have written
+    bool open;   // other fields are ignored, as in a file that a later release may have written
+    bool sparse; // fields that are zero or empty are not written; it has no `defaults`
     const void *defaults;     // a whole value; NULL for zeros
     const char *const *names; // an enum's, in order and NULL-ended
     const Field *item;        // of a LIST that is not itself a field, as in a list of lists
@@ -79,22 +80,13 @@ extern const Codec flag_codec, int_codec, int64_codec, real_codec, text_codec, j
 #define FIELD_BY_NAME(Type, member, codec, ...)                                                    \
     FIELD_OF(Type, member, codec, .holding = HELD_BY_NAME, __VA_ARGS__)
 
+#define FIELDS(...) ((const Field[]){__VA_ARGS__, {0}})
 #define RECORD(Type, default_value, ...)                                                           \
-    {                                                                                              \
-        .size = sizeof(Type), .defaults = default_value, .fields = (const Field[]) {               \
-            __VA_ARGS__, {                                                                         \
-                0                                                                                  \
-            }                                                                                      \
-        }                                                                                          \
-    }
+    { .size = sizeof(Type), .defaults = default_value, .fields = FIELDS(__VA_ARGS__) }
 #define OPEN_RECORD(Type, ...)                                                                     \
-    {                                                                                              \
-        .size = sizeof(Type), .open = true, .fields = (const Field[]) {                            \
-            __VA_ARGS__, {                                                                         \
-                0                                                                                  \
-            }                                                                                      \
-        }                                                                                          \
-    }
+    { .size = sizeof(Type), .open = true, .fields = FIELDS(__VA_ARGS__) }
+#define SPARSE_RECORD(Type, ...)                                                                   \
+    { .size = sizeof(Type), .sparse = true, .fields = FIELDS(__VA_ARGS__) }
 #define ENUMERATION(Type, ...)                                                                     \
     {                                                                                              \
         .size = sizeof(Type), .names = (const char *const[]) {                                     \

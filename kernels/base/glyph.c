@@ -77,7 +77,16 @@ static bool next_ascii(GlyphReader *reader, Glyph *glyph) {
     return true;
 }
 
+// Most text is ASCII with no mark on it, and needs no tables.
+static bool is_simple(const char *at) {
+    return *at >= ' ' && *at <= '~' && (unsigned char)at[1] < 0x80;
+}
+
 bool glyph_next(GlyphReader *reader, Glyph *glyph) {
+    if (reader->unicode && is_simple(reader->at)) {
+        *glyph = (Glyph){{(gunichar)*reader->at++}, 1};
+        return true;
+    }
     return reader->unicode ? next_unicode(reader, glyph) : next_ascii(reader, glyph);
 }
 
@@ -87,7 +96,17 @@ void glyph_append(GString *text, const Glyph *glyph) {
 }
 
 int text_width(const char *text) {
-    GlyphReader reader = glyph_reader(text);
+    return text ? text_part_width(text, strlen(text)) : 0;
+}
+
+int text_part_width(const char *text, size_t size) {
+    size_t simple = 0;
+    while (simple < size && is_simple(text + simple))
+        simple++;
+    if (simple == size)
+        return (int)size;
+    g_autofree char *part = g_strndup(text, size);
+    GlyphReader reader = glyph_reader(part);
     int width = 0;
     for (Glyph glyph; glyph_next(&reader, &glyph);)
         width += glyph.width;

@@ -28,3 +28,5 @@ void glyph_append(GString *text, const Glyph *glyph);
 
 // The columns that the text takes on a terminal.
 int text_width(const char *text);
+// The same for its first `size` bytes.
+int text_part_width(const char *text, size_t size);

@@ -31,6 +31,8 @@ static const Codec listing_codec =
 
 static bool is_built_in(const char *folder) {
     g_autofree char *lessons = paths_data("lessons");
+    if (g_str_equal(folder, lessons)) // following the links for every lesson would be slow
+        return true;
     g_autofree char *ours = path_resolve(lessons), *theirs = path_resolve(folder);
     return ours && g_strcmp0(ours, theirs) == 0;
 }
@@ -286,7 +288,7 @@ json_t *course_describe_outline(const Lesson *lesson) {
     return lesson->outline ? outline_for_index(lesson->outline) : json_incref(lesson->described);
 }
 
-static void index_lessons(Course *course, CourseDescriber describe) {
+static void index_lessons(Course *course, CourseDescriber describe, GString *members) {
     g_autoptr(GPtrArray) paths = layout_topics(course->folder);
     g_ptr_array_add(paths, g_build_filename(course->folder, "course.lua", NULL));
     for (int i = 0; i < course->count; i++)
@@ -296,7 +298,7 @@ static void index_lessons(Course *course, CourseDescriber describe) {
         lesson_init(&lesson, paths->pdata[i]);
         json_t *entry = lesson_load(&lesson, NULL) ? describe(&lesson) : NULL;
         if (entry)
-            outlines_add(course->outlines, &lesson, entry);
+            outlines_write(course->outlines, &lesson, entry, members);
     }
 }
 
@@ -304,11 +306,8 @@ char *course_index(Course *course, CourseDescriber describe) {
     const char *language = language_code();
     g_autoptr(GString) members = g_string_new(NULL);
     g_autoptr(GPtrArray) codes = translations_languages(course->folder);
-    for (guint i = 0; i < codes->len && language_set(codes->pdata[i], NULL); i++) {
-        outlines_start_again(course->outlines);
-        index_lessons(course, describe);
-        outlines_append(course->outlines, members);
-    }
+    for (guint i = 0; i < codes->len && language_set(codes->pdata[i], NULL); i++)
+        index_lessons(course, describe, members);
     language_set(language, NULL);
     return g_strdup_printf("{%s\n}\n", members->str);
 }

@@ -30,8 +30,8 @@ static const Codec step_key_codec = RECORD(StepKey, NULL, FIELD_OF(StepKey, key,
                                            FIELD(StepKey, label, .required = true));
 static const Codec moment_codec = RECORD(Moment, NULL, FIELD(Moment, of_answer),
                                          FIELD_LIST(Moment, keys, &key_codec, .most = 200));
-static const Codec step_codec = RECORD(
-    StepOutline, NULL, FIELD(StepOutline, name, .required = true),
+static const Codec step_codec = SPARSE_RECORD(
+    StepOutline, FIELD(StepOutline, name, .required = true),
     FIELD(StepOutline, title, .required = true), FIELD(StepOutline, file), FIELD(StepOutline, line),
     FIELD(StepOutline, play), FIELD(StepOutline, stages), FIELD(StepOutline, asks),
     FIELD(StepOutline, hundredths), FIELD(StepOutline, seeded), FIELD(StepOutline, reveals),
@@ -39,8 +39,8 @@ static const Codec step_codec = RECORD(
     FIELD_LIST(StepOutline, inputs, &input_codec), FIELD_LIST(StepOutline, keys, &step_key_codec),
     FIELD_LIST(StepOutline, moments, &moment_codec));
 
-const Codec lesson_outline_codec = RECORD(
-    LessonOutline, NULL, FIELD(LessonOutline, title, .required = true), FIELD(LessonOutline, goal),
+const Codec lesson_outline_codec = SPARSE_RECORD(
+    LessonOutline, FIELD(LessonOutline, title, .required = true), FIELD(LessonOutline, goal),
     FIELD(LessonOutline, minutes), FIELD(LessonOutline, error), FIELD(LessonOutline, assignment),
     FIELD(LessonOutline, withholds), FIELD_BY_NAME(LessonOutline, terms, &term_codec),
     FIELD_LIST(LessonOutline, recap, &text_codec), FIELD_LIST(LessonOutline, sources, &text_codec),
@@ -55,8 +55,10 @@ const LessonOutline *outline_broken(const char *title, const char *error) {
 json_t *outline_for_index(const LessonOutline *outline) {
     LessonOutline brief = *outline;
     g_autofree StepOutline *steps = g_memdup2(brief.steps.items, brief.steps.count * sizeof *steps);
-    for (int i = 0; i < brief.steps.count; i++)
-        steps[i].inputs.count = steps[i].keys.count = steps[i].moments.count = 0;
+    for (int i = 0; i < brief.steps.count; i++) {
+        steps[i].file = steps[i].play = NULL;
+        steps[i].line = steps[i].inputs.count = steps[i].keys.count = steps[i].moments.count = 0;
+    }
     brief.steps.items = steps;
     return encode(&lesson_outline_codec, &brief);
 }

@@ -38,17 +38,18 @@ typedef struct {
 
 typedef struct {
     const char *name, *title;
-    const char *file; // where the step is written, within its course
-    int line;
-    const char *play; // or NULL
-    int stages;       // of its text, before the answer
+    int stages; // of its text, before the answer
     bool asks;
     int hundredths; // of a point: what its question is worth
     bool seeded;    // each student has their own numbers
     bool reveals;   // an answer or an explanation
     bool draws;
     bool on_worksheet;
-    LIST(StepInput) inputs; // the index that the build stores leaves out these three
+    // Only a page needs the rest, so the index that the build stores leaves it out.
+    const char *file; // where the step is written, within its course
+    int line;
+    const char *play; // or NULL
+    LIST(StepInput) inputs;
     LIST(StepKey) keys;
     LIST(Moment) moments;
 } StepOutline;
@@ -75,8 +76,7 @@ extern const Codec lesson_outline_codec;
 // An outline with no steps, for a lesson that does not load. `error` may be NULL.
 // Free it with decoded_free.
 const LessonOutline *outline_broken(const char *title, const char *error);
-// Encodes it without the inputs, keys and moments, which only a page needs and are most of the
-// text.
+// Encodes it without what only a page needs.
 json_t *outline_for_index(const LessonOutline *outline);
 // The index of the step with this name, or -1.
 int outline_find_step(const LessonOutline *outline, const char *name);

@@ -3,11 +3,17 @@
 
 #include "tui/draw/grid.h"
 
+#include <string.h>
+
 // The column under the right half of a wide glyph holds a glyph of width 0.
 typedef struct {
     Glyph glyph;
     Style style;
 } Cell;
+
+static inline bool cell_equal(const Cell *left, const Cell *right) {
+    return left->style == right->style && memcmp(&left->glyph, &right->glyph, sizeof(Glyph)) == 0;
+}
 
 int grid_width(const Grid *grid);
 int grid_height(const Grid *grid);

@@ -170,8 +170,15 @@ int pane_repeat(Pane pane, int x, int y, int count, Style style, const char *gly
     // One copy beyond each edge is enough to count as clipped, however many were asked for.
     int64_t first = MAX(-(int64_t)x / width - 1, 0);
     int64_t end = MIN(count, MAX(((int64_t)pane.width - x) / width, 0) + 1);
-    for (int64_t i = MIN(first, count - 1); i < end; i++)
-        pane_put(pane, held(x + i * width), y, style, glyph);
+    GlyphReader reader = glyph_reader(glyph);
+    Glyph only;
+    bool single = glyph_next(&reader, &only) && only.width == width;
+    for (int64_t i = MIN(first, count - 1); i < end; i++) {
+        if (single)
+            put_glyph(pane, held(x + i * width), y, style, only);
+        else
+            pane_put(pane, held(x + i * width), y, style, glyph);
+    }
     return held(x + (int64_t)count * width);
 }
 
@@ -185,12 +192,18 @@ void pane_clear(Pane pane) {
         pane.grid->cursor_x = pane.grid->cursor_y = -1;
 }
 
+static bool is_blank(const Cell *cell) {
+    return cell_equal(cell, &blank);
+}
+
 void pane_copy(Pane to, Pane from) {
     if (!from.grid)
         return;
     for (int y = 0; y < from.height; y++) {
         for (int x = 0; x < from.width; x++) {
             Cell cell = *grid_cell(from.grid, from.x + x, from.y + y);
+            if (is_blank(&cell) && is_blank(grid_cell(to.grid, to.x + x, to.y + y)))
+                continue;
             bool halved = cell.glyph.width == 0 ? x == 0 : x + cell.glyph.width > from.width;
             if (halved || cell.glyph.width > 0)
                 put_glyph(to, x, y, cell.style, halved ? blank.glyph : cell.glyph);

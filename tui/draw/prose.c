@@ -47,8 +47,10 @@ static Style current_style(const Prose *prose) {
 }
 
 static void style_new_text(Prose *prose, Style style) {
-    while (prose->styles->len < prose->text->len)
-        g_array_append_val(prose->styles, style);
+    guint styled = prose->styles->len;
+    g_array_set_size(prose->styles, (guint)prose->text->len);
+    for (guint i = styled; i < prose->styles->len; i++)
+        g_array_index(prose->styles, Style, i) = style;
 }
 
 static const Style *styles_of(const Prose *prose) {

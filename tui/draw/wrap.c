@@ -4,8 +4,7 @@
 #include <unilbrk.h>
 
 static int width_between(const char *text, size_t from, size_t to) {
-    g_autofree char *piece = g_strndup(text + from, to - from);
-    return text_width(piece);
+    return text_part_width(text + from, to - from);
 }
 
 static size_t without_spaces(const char *text, size_t from, size_t to) {
@@ -29,8 +28,8 @@ enum { EM_DASH = 0x2014, ZERO_WIDTH_SPACE = 0x200b };
 
 static size_t operator_size(const char *text) {
     const char *const operators[] = {" × ", " − ", " + ", " ÷ "};
-    for (size_t i = 0; i < G_N_ELEMENTS(operators); i++)
-        if (strncmp(text, operators[i], strlen(operators[i])) == 0)
+    for (size_t i = 0; *text == ' ' && i < G_N_ELEMENTS(operators); i++)
+        if (text[1] == operators[i][1] && strncmp(text, operators[i], strlen(operators[i])) == 0)
             return strlen(operators[i]);
     return 0;
 }

@@ -108,7 +108,7 @@ void contents_draw(Player *player, Pane pane) {
     const Course *course = player->study->course;
     int done = 0;
     for (int i = 0; i < course->count; i++)
-        done += study_standing(player->study, i).done;
+        done += study_is_done(player->study, i);
     g_autofree char *status = g_strdup_printf(_("%d of %d done"), done, course->count);
     GString *hints = player->screen.hints;
     keys_hint_pair(hints, ACTION_UP, C_("in a list", "move"));
@@ -131,7 +131,7 @@ void contents_draw(Player *player, Pane pane) {
 
 // A finished lesson starts again; any other goes on where it was left.
 static void open_lesson(Player *player, int lesson) {
-    bool done = study_standing(player->study, lesson).done;
+    bool done = study_is_done(player->study, lesson);
     if (done)
         study_start_again(player->study, lesson);
     player_open(player, lesson, done ? 0 : -1);

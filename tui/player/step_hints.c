@@ -90,13 +90,13 @@ static void add_page_hints(Player *player) {
 static void prefix_typed_keys(Player *player) {
     g_auto(GStrv) words = g_strsplit(player->screen.hints->str, "\t", -1);
     g_string_truncate(player->screen.hints, 0);
+    const char *leave = keys_key_name(ACTION_LEAVE);
     int pairs = 0;
     for (char **word = words; word[0] && word[1]; word += 2) {
         g_autofree char *name = g_strndup(word[0], strcspn(word[0], " "));
         Key key;
         bool typed =
             key_parse(name, &key) && focus_box_takes(player, key) && !keys_mean(key, ACTION_ACCEPT);
-        const char *leave = keys_key_name(ACTION_LEAVE);
         g_autofree char *keys =
             !typed    ? g_strdup(word[0])
             : pairs++ ? g_strdup_printf("%s %s", leave, word[0])

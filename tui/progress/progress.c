@@ -7,17 +7,20 @@ struct Progress {
     Store *store;
     const StudentRecord *student; // decoded when it is asked for
     unsigned revision;            // of the document that it was decoded from
+    GHashTable *renewed; // by a lesson in `student`, the later decoding that it points into
 };
 
 Progress *progress_open(void) {
     Progress *progress = g_new0(Progress, 1);
     progress->store = store_open();
+    progress->renewed = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)decoded_free);
     return progress;
 }
 
 void progress_free(Progress *progress) {
     if (!progress)
         return;
+    g_hash_table_unref(progress->renewed);
     decoded_free(progress->student);
     store_free(progress->store);
     g_free(progress);
@@ -31,6 +34,7 @@ char *progress_language(void) {
 
 const StudentRecord *progress_student(Progress *progress) {
     if (!progress->student || progress->revision != store_revision(progress->store)) {
+        g_hash_table_remove_all(progress->renewed);
         decoded_free(progress->student);
         progress->student = decode(&student_record_codec, store_document(progress->store), NULL);
         progress->revision = store_revision(progress->store);
@@ -38,6 +42,25 @@ const StudentRecord *progress_student(Progress *progress) {
     return progress->student;
 }
 
+// Nearly every key changes one lesson. If all were decoded again, keys would get slower as the
+// student went through the course.
+static void renew_lesson(Progress *progress, RecordKey key) {
+    LessonRecord *lesson = (LessonRecord *)record_lesson(progress->student, key);
+    const char *name = lesson->name;
+    if (!name) // it is new, so the list of lessons must grow
+        return;
+    g_autoptr(json_t) path = document_path((RecordKey){key.course, .lesson = key.lesson});
+    LessonRecord *renewed =
+        decode(&lesson_record_codec, document_get(store_document(progress->store), path), NULL);
+    if (!renewed)
+        return;
+    *lesson = *renewed;
+    lesson->name = name;
+    g_hash_table_insert(progress->renewed, lesson, renewed);
+    progress->revision = store_revision(progress->store);
+}
+
+// `old` comes from progress_student, which is therefore up to date.
 static void change(Progress *progress, RecordKey key, const Codec *codec, const void *old,
                    const void *now) {
     g_autoptr(json_t) fields = record_difference(codec, old, now), record = document_path(key);
@@ -48,6 +71,8 @@ static void change(Progress *progress, RecordKey key, const Codec *codec, const 
         json_array_append_new(path, json_string(field));
         store_set(progress->store, path, value);
     }
+    if (key.lesson && json_object_size(fields) > 0)
+        renew_lesson(progress, key);
 }
 
 void progress_set_step(Progress *progress, RecordKey key, const StepRecord *now) {

@@ -16,21 +16,13 @@ json_t *record_difference(const Codec *codec, const void *old, const void *now) 
 
 const Codec way_codec = ENUMERATION(Way, "none", "candidate", "own");
 
-static const Codec attempt_fields =
-    OPEN_RECORD(Attempt, FIELD(Attempt, answer), FIELD(Attempt, option), FIELD(Attempt, inputs),
-                FIELD(Attempt, language), FIELD(Attempt, right), FIELD_OF(Attempt, way, &way_codec),
-                FIELD(Attempt, hints), FIELD(Attempt, reveals), FIELD(Attempt, time));
-
-static bool read_attempt(Decoder *decoder, const json_t *json, void *value, GError **error) {
-    return decode_into(decoder, &attempt_fields, json, value, error);
-}
-
 // The whole file is written at each change, so defaults are left out.
-static json_t *write_attempt(const void *value) {
-    return record_difference(&attempt_fields, &(Attempt){0}, value);
-}
-
-static const Codec attempt_codec = {sizeof(Attempt), .read = read_attempt, .write = write_attempt};
+static const Codec attempt_codec = {
+    sizeof(Attempt), .open = true, .sparse = true,
+    .fields =
+        FIELDS(FIELD(Attempt, answer), FIELD(Attempt, option), FIELD(Attempt, inputs),
+               FIELD(Attempt, language), FIELD(Attempt, right), FIELD_OF(Attempt, way, &way_codec),
+               FIELD(Attempt, hints), FIELD(Attempt, reveals), FIELD(Attempt, time))};
 static const Codec review_codec = OPEN_RECORD(Review, FIELD(Review, due), FIELD(Review, days));
 
 #define COUNT(Type, member) FIELD(Type, member, .high = G_MAXINT - 1)

@@ -6,8 +6,8 @@
 
 enum { PICTURE_WIDTH = 100 };
 
-static const Codec passage_codec = RECORD(
-    Passage, NULL, FIELD(Passage, step), FIELD(Passage, stage), FIELD(Passage, answer),
+static const Codec passage_codec = SPARSE_RECORD(
+    Passage, FIELD(Passage, step), FIELD(Passage, stage), FIELD(Passage, answer),
     FIELD(Passage, picture), FIELD(Passage, text, .required = true), FIELD(Passage, stressed));
 const Codec passages_codec = LIST_OF(&passage_codec);
 
@@ -32,8 +32,7 @@ static void add(Gathering *gathering, Passage passage) {
     passage.step = visit->step;
     passage.stage = visit->memory->revealed ? visit_question_stage(visit) : visit->stage;
     passage.answer = visit->memory->revealed && visit_step(visit)->asks;
-    json_array_append_new(gathering->passages,
-                          record_difference(&passage_codec, &(Passage){0}, &passage));
+    json_array_append_new(gathering->passages, encode(&passage_codec, &passage));
 }
 
 static void add_prose(Gathering *gathering, const char *markdown) {

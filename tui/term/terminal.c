@@ -198,9 +198,15 @@ void terminal_show(const Grid *frame) {
     g_autofree cchar_t *row = g_new0(cchar_t, grid_width(frame) + 1);
     for (int y = 0; y < grid_height(frame); y++) {
         int count = 0;
-        for (int x = 0; x < grid_width(frame); x++)
-            if (grid_cell(frame, x, y)->glyph.width > 0)
-                row[count++] = convert(grid_cell(frame, x, y));
+        const Cell *last = NULL;
+        for (int x = 0; x < grid_width(frame); x++) {
+            const Cell *cell = grid_cell(frame, x, y);
+            if (cell->glyph.width == 0)
+                continue;
+            row[count] = last && cell_equal(cell, last) ? row[count - 1] : convert(cell);
+            last = cell;
+            count++;
+        }
         mvadd_wchnstr(y, 0, row, count);
     }
     int x, y;

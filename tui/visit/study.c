@@ -144,6 +144,11 @@ Standing study_standing(const Study *study, int lesson) {
     return standing_in(study, lesson, course_outline(study->course, lesson));
 }
 
+// A lesson that was never opened is not done, and the contents then need not read its outline.
+bool study_is_done(const Study *study, int lesson) {
+    return lesson_record(study, lesson)->name && study_standing(study, lesson).done;
+}
+
 bool study_withholds_recap(const Study *study, int lesson) {
     Standing standing = study_standing(study, lesson);
     return course_outline(study->course, lesson)->withholds && !study_audience(study).has_key &&

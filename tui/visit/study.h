@@ -66,3 +66,4 @@ bool study_withholds_recap(const Study *study, int lesson);
 bool study_answer_known(const Study *study, int lesson, const char *step);
 Mark study_mark(const Study *study, int lesson, const StepOutline *step);
 Standing study_standing(const Study *study, int lesson);
+bool study_is_done(const Study *study, int lesson);

@@ -1,2 +1,3 @@
 SYSTEM_PACKAGES := libdw libseccomp
-SYSTEM_LIBS := -lstdc++ -ldl
+# We use only the demangler of the C++ library. Loading all of it would add 0.5 ms to every start.
+SYSTEM_LIBS := -lsupc++ -ldl
