@@ -18,7 +18,13 @@ const TensorModel *tensor_model_find(const char *name, GError **error) {
     return NULL;
 }
 
-// Finite products are far too small to overflow fp32, so ordinary arithmetic finds any inf or NaN.
+static bool all_finite(const Float *a, const Float *b, int count, Float c) {
+    for (int i = 0; i < count; i++)
+        if (!float_is_finite(a[i]) || !float_is_finite(b[i]))
+            return false;
+    return float_is_finite(c);
+}
+
 static Float ordinary_sum(const Float *a, const Float *b, int count, Float c) {
     const Rounding cut = {.mode = ROUND_RTZ};
     for (int i = 0; i < count; i++)
@@ -30,9 +36,9 @@ static Float ordinary_sum(const Float *a, const Float *b, int count, Float c) {
 
 static Float add_group(const TensorModel *model, const Float *a, const Float *b, int count,
                        Float c) {
-    Float ordinary = ordinary_sum(a, b, count, c);
-    if (!float_is_finite(ordinary))
-        return ordinary;
+    // Finite products are far too small to overflow fp32, so only an operand brings inf or NaN.
+    if (!all_finite(a, b, count, c))
+        return ordinary_sum(a, b, count, c);
     FloatParts accumulator = float_unpack(c);
     Binary terms[TENSOR_GROUP_LIMIT + 1] = {binary_from_parts(FORMAT_FP32, accumulator)};
     int largest = accumulator.exponent;

@@ -1,5 +1,4 @@
 -- Small things that most lessons need.
-local gpu = require "fplab.gpu"
 local language = require "fplab.language"
 local text = require "fplab.text"
 
@@ -55,7 +54,7 @@ end
 ---@param part string
 ---@return integer
 function everyday.line_of(kernel, part)
-  local source = gpu.source(kernel).source
+  local source = require("fplab.gpu").source(kernel).source
   local at = source:find(part, 1, true)
   if not at then
     error(tr('no line of the kernel holds "{part}"', { part = part }), 0)

@@ -19,34 +19,28 @@
 --   everyday.lua       lab.list, lab.map and other small helpers
 --
 -- In a field's line, `?` after the name means that it may be left out, and [1] is the first item.
-local ask = require "fplab.ask"
-local inputs = require "fplab.inputs"
-local job = require "fplab.job"
-local keys = require "fplab.keys"
 local language = require "fplab.language"
-local lesson = require "fplab.lesson"
 local schema = require "fplab.schema"
 local shape = require "fplab.shape"
-local text = require "fplab.text"
 
 local tr = language.translate
+
+---@param name string
+---@param key any
+---@param all table
+local function refuse(name, key, all)
+  local values = { what = name, name = tostring(key), advice = schema.suggest(key, all) }
+  error(tr("{what} has no field `{name}`; {advice}", values), 0)
+end
 
 ---Joins modules into one table, in which a misspelt name is an error.
 ---@param name string
 ---@param modules table[]
 ---@return any
 local function gather(name, modules)
-  local all = shape.merged(table.unpack(modules))
-  return setmetatable(all, {
-    __index = function(_, key)
-      local advice = schema.suggest(key, all)
-      error(
-        tr(
-          "{what} has no field `{name}`; {advice}",
-          { what = name, name = tostring(key), advice = advice }
-        ),
-        0
-      )
+  return setmetatable(shape.merged(table.unpack(modules)), {
+    __index = function(all, key)
+      refuse(name, key, all)
     end,
   })
 end
@@ -67,36 +61,75 @@ end
 ---@field meanwhile fun(view: fplab.View) sets the picture to show while the next kernel runs
 
 ---@type fplab
-local lab = gather("lab", {
-  lesson,
-  inputs.make,
-  keys.make,
-  language.for_lessons,
-  require("fplab.topic").make,
-  require "fplab.everyday",
-  require "fplab.numbers",
-  require "fplab.gpu",
-  require "fplab.bench",
-  require "fplab.problem.definition",
-  {
+local lab = shape.merged(language.for_lessons, require "fplab.everyday", require "fplab.numbers", {
+  show = require("fplab.text").show,
+  width = require("fplab.native.text").width,
+  random = require "fplab.random",
+})
+
+---@return table
+local function for_lessons()
+  return shape.merged(
+    require "fplab.lesson",
+    require("fplab.inputs").make,
+    require("fplab.keys").make,
+    require("fplab.topic").make,
+    require "fplab.gpu",
+    require "fplab.bench",
+    {
+      ask = gather("lab.ask", { require "fplab.ask" }),
+      view = gather("lab.view", {
+        require "fplab.views.floats",
+        require "fplab.views.charts",
+        require "fplab.views.canvas",
+        require "fplab.views.kernels",
+      }),
+      meanwhile = require("fplab.job").meanwhile,
+    }
+  )
+end
+
+---@return table
+local function for_problems()
+  return shape.merged(require "fplab.problem.definition", {
     cases = gather(
       "lab.cases",
       { require "fplab.problem.cases", require "fplab.problem.softmax_cases" }
     ),
     fill = gather("lab.fill", { require("fplab.problem.fills").make }),
     goals = gather("lab.goals", { require "fplab.problem.goals" }),
-    ask = gather("lab.ask", { ask }),
-    view = gather("lab.view", {
-      require "fplab.views.floats",
-      require "fplab.views.charts",
-      require "fplab.views.canvas",
-      require "fplab.views.kernels",
-    }),
-    show = text.show,
-    width = require("fplab.native.text").width,
-    random = require "fplab.random",
-    meanwhile = job.meanwhile,
-  },
-})
+  })
+end
 
-return lab
+-- A lesson seldom needs the half for problems, nor a problem the half for lessons. So each half
+-- loads when a name is missed, and these names say which to try first.
+local OF_PROBLEMS = { "problem", "cases", "fill", "goals", "tolerance", "expect" }
+local loaded = {}
+
+---@param half fun(): table
+local function load_half(half)
+  for name, value in pairs(loaded[half] and {} or half()) do
+    if rawget(lab, name) == nil then
+      lab[name] = value
+    end
+  end
+  loaded[half] = true
+end
+
+return setmetatable(lab, {
+  __index = function(_, key)
+    local first = shape.has(OF_PROBLEMS, key) and for_problems or for_lessons
+    for _, half in ipairs { first, for_lessons, for_problems } do
+      load_half(half)
+      if rawget(lab, key) ~= nil then
+        return lab[key]
+      end
+    end
+    refuse("lab", key, lab)
+  end,
+  __pairs = function()
+    load_half(for_lessons)
+    load_half(for_problems)
+    return next, lab
+  end,
+})

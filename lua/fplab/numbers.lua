@@ -119,8 +119,13 @@ local function add_up(what, terms, method)
   local named = terms
   if type(terms) == "table" then
     named = {}
+    local items = 0
     for name, value in pairs(terms) do
-      named[name] = math.type(name) ~= "integer" and value or nil
+      if name == items + 1 then
+        items = name
+      elseif math.type(name) ~= "integer" then
+        named[name] = value or nil
+      end
     end
   end
   schema.check(what, named, { start = NUMERIC, term = NUMERIC, count = "integer?" })

@@ -30,14 +30,14 @@ end
 ---@param sentence string
 ---@return string
 function paper.choose(sentence)
+  if not (sentence:find("<screen>", 1, true) or sentence:find("<paper>", 1, true)) then
+    return sentence
+  end
   local kept, dropped = "screen", "paper"
   if paper.wanted then
     kept, dropped = dropped, kept
   end
   local part = ("(%%s*)<%s>.-</%s>(%%s*)([,.;:?!]?)"):format(dropped, dropped)
-  if not (sentence:find("<screen>", 1, true) or sentence:find("<paper>", 1, true)) then
-    return sentence
-  end
   return sentence:gsub(("</?%s>"):format(kept), ""):gsub(part, close_up):match "^%s*(.-)%s*$"
 end
 

@@ -68,14 +68,17 @@ function schema.fail_unknown(sentence, name, known)
   )
 end
 
+local short_names = {} ---@type table<string, string>
+
 ---Lua's type, or a finer one: "integer", or a metatable's name such as "float" or "view".
 ---@param value any
 ---@return string
 function schema.type_of(value)
   local metatable = getmetatable(value)
-  local name = type(metatable) == "table" and metatable.__name or metatable
-  if type(name) == "string" then
-    return (name:gsub("^fplab%.", ""))
+  local name = metatable and (type(metatable) == "table" and metatable.__name or metatable)
+  if name and type(name) == "string" then
+    short_names[name] = short_names[name] or name:gsub("^fplab%.", "")
+    return short_names[name]
   end
   return math.type(value) == "integer" and "integer" or type(value)
 end
@@ -85,6 +88,9 @@ end
 ---@return boolean
 local function matches(value, wanted)
   local actual = schema.type_of(value)
+  if wanted == actual or wanted == actual .. "?" then
+    return true
+  end
   for name in wanted:gmatch "[%w_]+" do
     local whole = name == "integer" and actual == "number" and math.tointeger(value)
     if name == "any" or name == actual or whole or (name == "number" and actual == "integer") then

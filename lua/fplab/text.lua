@@ -128,6 +128,9 @@ end
 ---@param waiting? boolean a kernel has yet to answer, so a hole with no value shows as "…"
 ---@return string
 local function fill(sentence, v, markdown, waiting)
+  if not sentence:find("{", 1, true) then
+    return sentence
+  end
   local function replace(before, at, path, style, after)
     if (style ~= "" and style:sub(1, 1) ~= ":") or not text.is_name((path:gsub("%.", ""))) then
       return nil
@@ -142,7 +145,7 @@ local function fill(sentence, v, markdown, waiting)
     local literal = not markdown or style == ":markdown" or ticks % 2 == 1
     return before .. (literal and shown or text.escape(shown)) .. after
   end
-  return (sentence:gsub("({?)(){([%a_\128-\255][%w_.\128-\255]*)([^{}\n]*)}(}?)", replace))
+  return (sentence:gsub("{({?)()([%a_\128-\255][%w_.\128-\255]*)([^{}\n]*)}(}?)", replace))
 end
 
 ---Long strings are indented with the code around them, which Markdown would take for a code block.
@@ -150,7 +153,8 @@ end
 ---@return string
 function text.dedent(block)
   local indent = block:match "^\n*([ \t]*)"
-  return (("\n" .. block):gsub("\n" .. indent, "\n"):match "^%s*(.*%S)" or "")
+  block = indent == "" and block or ("\n" .. block):gsub("\n" .. indent, "\n")
+  return block:match "^%s*(.*%S)" or ""
 end
 
 ---Fills holes for a label or a message, which is not Markdown.

@@ -147,7 +147,7 @@ static int format_name(lua_State *L) {
 
 static int flags(lua_State *L) {
     unsigned raised = box_float(L, 1)->result.flags;
-    lua_newtable(L);
+    lua_createtable(L, 0, FLAG_COUNT);
     for (int i = 0; i < FLAG_COUNT; i++)
         field_set_boolean(L, float_flag_name(i), raised >> i & 1);
     return 1;

@@ -74,6 +74,11 @@ static int to_number(lua_State *L) {
 }
 
 static int exponent(lua_State *L) {
+    const FloatBox *box = luaL_testudata(L, 1, FLOAT_TYPE);
+    if (box && float_class(box->result.value) == FLOAT_NORMAL) {
+        lua_pushinteger(L, float_unpack(box->result.value).exponent);
+        return 1;
+    }
     const Exact *x = box_to_exact(L, 1);
     if (x->kind == EXACT_FINITE && !exact_is_zero(x))
         lua_pushinteger(L, exact_exponent(x));

@@ -5,7 +5,7 @@ local show = require("fplab.text").show
 local tr = require("fplab.language").translate
 local view = require "fplab.views.view"
 
-local FRAME_LIMIT, OPERATION_LIMIT = 240, 5000
+local FRAME_LIMIT, OPERATION_LIMIT, FAR = 240, 5000, 1e6
 
 ---Places are columns and rows, from (1, 1) at the top left.
 ---@class fplab.Pen
@@ -14,13 +14,14 @@ local FRAME_LIMIT, OPERATION_LIMIT = 240, 5000
 ---@field private operations table[]
 local Pen = { __name = "fplab.pen" }
 
+local DRAWINGS = { text = true, box = true, fill = true, line = true, arrow = true }
+
 ---@param _ fplab.Pen
 ---@param name string
 ---@return function
 function Pen.__index(_, name)
-  local known = { text = true, box = true, fill = true, line = true, arrow = true }
   if not Pen[name] then
-    schema.fail_unknown(tr "a canvas cannot `{name}`; {advice}", name, known)
+    schema.fail_unknown(tr "a canvas cannot `{name}`; {advice}", name, DRAWINGS)
   end
   return Pen[name] --[[@as function]]
 end
@@ -31,19 +32,29 @@ local function text_of(value)
   return type(value) == "number" and show(value) or tostring(value)
 end
 
+---@param operation table
+---@param name string one of its places or sizes
+local function round(operation, name)
+  local value = operation[name]
+  if type(value) ~= "number" or value ~= value then
+    error(tr("c:{op} needs a number for `{name}`", { op = operation.op, name = name }), 0)
+  end
+  operation[name] = math.floor((value > FAR and FAR or value < -FAR and -FAR or value) + 0.5)
+end
+
 ---@private
 ---@param operation table
----@param ... string the names of its fields that are places or sizes
-function Pen:record(operation, ...)
-  if schema.type_of(self) ~= "pen" then
+---@param across? string the name of its second place or size
+---@param down? string
+function Pen:record(operation, across, down)
+  if getmetatable(self) ~= Pen then
     error(tr("write c:{op}(...), with a colon", operation), 0)
   end
-  for _, name in ipairs { "x", "y", ... } do
-    local value = operation[name]
-    if type(value) ~= "number" or value ~= value then
-      error(tr("c:{op} needs a number for `{name}`", { op = operation.op, name = name }), 0)
-    end
-    operation[name] = math.floor(math.max(-1e6, math.min(value, 1e6)) + 0.5)
+  round(operation, "x")
+  round(operation, "y")
+  if across and down then
+    round(operation, across)
+    round(operation, down)
   end
   if #self.operations == OPERATION_LIMIT then
     error(tr("a canvas may have {most} operations in a frame", { most = OPERATION_LIMIT }), 0)
