@@ -50,17 +50,26 @@ bool layout_is_topic(const char *path) {
            file_matches(path, "\\.topic\\s*[({]");
 }
 
-GPtrArray *layout_topics(const char *course) {
+static GPtrArray *find_topics(const char *course, guint most) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *folder = g_build_filename(course, "practice", NULL);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *file; listing && (file = g_dir_read_name(listing));) {
+    for (const char *file; listing && paths->len < most && (file = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, file, NULL);
         if (file[0] != '.' && layout_is_topic(path))
             g_ptr_array_add(paths, g_steal_pointer(&path));
     }
     g_ptr_array_sort(paths, path_order);
     return paths;
+}
+
+GPtrArray *layout_topics(const char *course) {
+    return find_topics(course, G_MAXUINT);
+}
+
+bool layout_has_topics(const char *course) {
+    g_autoptr(GPtrArray) first = find_topics(course, 1);
+    return first->len > 0;
 }
 
 char *layout_course_of(const char *path) {

@@ -18,6 +18,7 @@ bool layout_is_lesson_folder(const char *folder);
 bool layout_is_topic(const char *path);
 // The paths of a course's topics, in the order of their names.
 GPtrArray *layout_topics(const char *course);
+bool layout_has_topics(const char *course);
 // The folder of the course that a lesson's file, a topic or a course.lua belongs to.
 char *layout_course_of(const char *path);
 // The same for the folder that a lesson's file is in.

@@ -24,8 +24,8 @@ static bool read_bytes(const char *path, const char *name, size_t limit, char **
 
 // Returns the new size.
 static size_t unify_line_ends(char *text, size_t size) {
-    char *to = text;
-    for (const char *from = text; from < text + size; from++)
+    char *to = memchr(text, '\r', size) ?: text + size;
+    for (const char *from = to; from < text + size; from++)
         if (from[0] != '\r' || from[1] != '\n')
             *to++ = (char)(*from == '\r' ? '\n' : *from);
     *to = '\0';
@@ -47,7 +47,7 @@ static char *read_text(const char *path, size_t limit, bool lenient, GError **er
     if (!lenient)
         g_utf8_validate(text, -1, &end);
     if (end == text + size && !bom_is_utf16(text))
-        return g_utf8_make_valid(text, -1);
+        return lenient ? g_utf8_make_valid(text, -1) : g_strdup(text);
     int line = 1;
     for (const char *at = text; at < end; at++)
         line += *at == '\n';

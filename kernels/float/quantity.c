@@ -96,7 +96,8 @@ bool count_parse(const char *text, int64_t *count) {
     bool grouped = strpbrk(plain, "., "); // compiling a pattern takes longer than all the rest
     if (grouped && g_regex_match_simple("^\\s*[-+]?\\d{1,3}\\.\\d{3}\\s*$", plain, G_REGEX_RAW, 0))
         return false;
-    if (grouped && g_regex_match_simple("^\\s*([-+]|−)?\\d{1,3}([, ]\\d{3})+\\s*$", plain, G_REGEX_RAW, 0))
+    if (grouped &&
+        g_regex_match_simple("^\\s*([-+]|−)?\\d{1,3}([, ]\\d{3})+\\s*$", plain, G_REGEX_RAW, 0))
         g_strdelimit(g_strstrip(plain), ", ", '_');
     g_auto(Exact) value;
     exact_init(&value);

@@ -102,7 +102,7 @@ local EXCERPTS = {
 function ladder.source(name)
   local excerpt = EXCERPTS[name]
   return lab.view.code {
-    lab.source(excerpt.kernel or name),
+    lab.source { excerpt.kernel or name, text_only = true },
     from = excerpt.from,
     to = excerpt.to,
     marks = excerpt.marks,

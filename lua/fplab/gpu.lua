@@ -332,7 +332,8 @@ end
 
 ---@class fplab.SourceFields
 ---@field kernel fplab.Kernel
----@field ptx? boolean compile a file to get its PTX; a course kernel's always comes
+---@field ptx? boolean compile a file to get its PTX; a course kernel's comes without asking
+---@field text_only? boolean leave the PTX out, which is quicker where it is long
 ---@field fmad? boolean
 ---@field ftz? boolean
 ---@field fast_math? boolean

@@ -103,9 +103,10 @@ static void borrow_colours(Palette *palette, const Palette *from) {
 bool theme_select(const char *name, GError **error) {
     if (!theme_load(&current, name, error))
         return false;
+    const char *suiting = suits_ground ?: suits_environment();
     Theme suited;
-    if (g_str_equal(current.name, names[0]) &&
-        theme_load(&suited, suits_ground ? suits_ground : suits_environment(), NULL)) {
+    if (g_str_equal(current.name, names[0]) && suiting != names[0] &&
+        theme_load(&suited, suiting, NULL)) {
         borrow_colours(&current.full, &suited.full);
         borrow_colours(&current.basic, &suited.basic);
     }

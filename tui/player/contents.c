@@ -1,5 +1,6 @@
 // The list of lessons, by part, with their minutes and the student's progress.
 #include "kernels/base/language.h"
+#include "lua/layout.h"
 #include "tui/draw/prose.h"
 #include "tui/player/player.h"
 #include "tui/practice/wording.h"
@@ -104,6 +105,16 @@ static void draw_due(const Player *player, int count) {
                     STYLE_WARN | STYLE_BOLD, spaced);
 }
 
+// Reading the topics would delay the first screen, so it waits until the student has practised.
+static int count_due(Player *player) {
+    const StudentRecord *student = study_student(player->study);
+    for (int i = 0; i < student->courses.count; i++)
+        if (student->courses.items[i].practice.count > 0)
+            return missed_due_count(player->study, player_practice(player)->topics);
+    g_autoptr(GArray) no_topics = g_array_new(false, false, sizeof(Topic));
+    return missed_due_count(player->study, no_topics);
+}
+
 void contents_draw(Player *player, Pane pane) {
     const Course *course = player->study->course;
     int done = 0;
@@ -116,9 +127,8 @@ void contents_draw(Player *player, Pane pane) {
     const char *language = study_next_language(player->study);
     if (language)
         keys_hint(hints, ACTION_LANGUAGE, language);
-    const GArray *topics = player_practice(player)->topics;
-    int due = missed_due_count(player->study, topics);
-    if (topics->len > 0 || due > 0)
+    int due = count_due(player);
+    if (due > 0 || layout_has_topics(course->folder) || player_practice(player)->topics->len > 0)
         keys_hint(hints, ACTION_PRACTICE, due > 0 ? _("review") : NULL);
     keys_hint(hints, ACTION_FIND, NULL);
     keys_hint(hints, ACTION_GLOSSARY, NULL);

@@ -27,7 +27,7 @@ void progress_free(Progress *progress) {
 }
 
 char *progress_language(void) {
-    g_autoptr(json_t) document = store_peek();
+    g_autoptr(json_t) document = store_peek("language");
     g_autodecoded StudentRecord *student = decode(&student_record_codec, document, NULL);
     return student ? g_strdup(student->language) : NULL;
 }

@@ -197,11 +197,11 @@ static void save(Store *store) {
     close(lock);
 }
 
-json_t *store_peek(void) {
+json_t *store_peek(const char *field) {
     g_autofree char *folder = paths_state(), *path = g_build_filename(folder, FILE_NAME, NULL);
     g_autofree char *text = text_file_read(path, RECORD_SIZE_LIMIT, NULL);
     json_t *document = NULL;
-    if (text)
+    if (text && strstr(text, field))
         document_parse(text, strlen(text), &document);
     return document;
 }

@@ -11,8 +11,9 @@ Store *store_open(void);
 // Tries once more to finish a save that failed.
 void store_free(Store *store);
 
-// The file as it is, with nothing repaired; NULL unless it is sound.
-json_t *store_peek(void);
+// The file as it is, with nothing repaired; NULL unless it is sound. A file that lacks the word
+// `field` gives NULL too, which saves the time to parse it.
+json_t *store_peek(const char *field);
 
 // What is on disk, with the unsaved changes made. Every other call may change it.
 const json_t *store_document(const Store *store);

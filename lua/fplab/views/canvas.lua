@@ -12,6 +12,8 @@ local FRAME_LIMIT, OPERATION_LIMIT, FAR = 240, 5000, 1e6
 ---@field width integer
 ---@field height integer
 ---@field private operations table[]
+---@field private run table|false the last operation that more characters may join
+---@field private after integer the column after it
 local Pen = { __name = "fplab.pen" }
 
 local DRAWINGS = { text = true, box = true, fill = true, line = true, arrow = true }
@@ -29,7 +31,7 @@ end
 ---@param value any
 ---@return string
 local function text_of(value)
-  return type(value) == "number" and show(value) or tostring(value)
+  return math.type(value) == "float" and show(value) or tostring(value)
 end
 
 ---@param operation table
@@ -65,6 +67,30 @@ function Pen:record(operation, across, down)
   self.operations[#self.operations + 1] = operation
 end
 
+---Lessons often write bits one at a time, and each operation is slow to send. So this takes back
+---the last one if it is empty, or if it only adds a character to the one before.
+---@private
+---@param last table
+---@param next integer the column after it
+function Pen:shorten(last, next)
+  local count = #self.operations
+  local before = self.operations[count - 1]
+  if last.align or not last.text:find "^[ -~]?$" then
+    return
+  elseif last.text == "" then
+    self.operations[count] = nil
+  elseif
+    before == self.run
+    and self.after == last.x
+    and before.y == last.y
+    and before.style == last.style
+  then
+    before.text, self.operations[count], self.after = before.text .. last.text, nil, next
+  else
+    self.run, self.after = last, next
+  end
+end
+
 ---Writes text. A number is printed as in prose, and a Chinese character takes two columns.
 ---@param x number
 ---@param y number
@@ -76,7 +102,9 @@ function Pen:text(x, y, text, style, align)
   text = text_of(text)
   local operation = { op = "text", x = x, y = y, text = text, style = style, align = align }
   Pen.record(self, operation)
-  return operation.x + native.width(text)
+  local next = operation.x + native.width(text)
+  Pen.shorten(self, operation, next)
+  return next
 end
 
 ---An outline. Lines that meet it are joined to it.
@@ -152,7 +180,13 @@ function views.canvas(given)
   made.frames = {}
   for frame = 1, count do
     made.frames[frame] = {}
-    local pen = { width = given.width, height = given.height, operations = made.frames[frame] }
+    local pen = {
+      width = given.width,
+      height = given.height,
+      operations = made.frames[frame],
+      run = false,
+      after = 0,
+    }
     given.draw(setmetatable(pen, Pen), frame)
   end
   return made
