@@ -34,6 +34,7 @@ build    library  libseccomp     libseccomp-dev     libseccomp-devel   libseccom
 build    header   unilbrk.h      libunistring-dev   libunistring-devel libunistring  libunistring
 build    header   gettext-po.h   libgettextpo-dev   gettext-devel      gettext       gettext
 build    program  g++            g++                gcc-c++            gcc           -
+build    archive  libsupc++.a    g++                libstdc++-static   gcc           -
 compiler cuda     -              clang              clang              clang         llvm
 cuda-c++ cuda-c++ cstdlib        $(cpp_headers)     libstdc++-devel    gcc           -
 test     library  cmocka         libcmocka-dev      libcmocka-devel    cmocka        cmocka
@@ -73,6 +74,7 @@ is_present() {
   module) python3 -c "import $2" ;;
   file) test -e "$2" ;;
   library) pkg-config --exists "$2" ;;
+  archive) test -e "$(${CC:-cc} -print-file-name="$2")" ;;
   header) echo "#include <$2>" | ${CC:-cc} -E - ;;
   lua) pkg-config --exists lua5.4 || pkg-config --exists lua54 || pkg-config --exists lua-5.4 ||
     pkg-config --exists 'lua >= 5.4' 'lua < 5.5' ;;

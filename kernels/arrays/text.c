@@ -21,18 +21,20 @@ static char *find_comment(char *text) {
 bool text_next_line(TextLines *lines, GString *line) {
     while (lines->next < lines->end) {
         const char *start = lines->next, *stop = start;
-        while (stop < lines->end && *stop != '\n' && *stop != '\r')
-            stop++;
+        bool plain = true; // it has no wide character and no comment
+        for (; stop < lines->end && *stop != '\n' && *stop != '\r'; stop++)
+            plain &= *stop != '#' && (unsigned char)*stop < 0x80;
         bool both_ends = lines->end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n';
         lines->next = stop + (stop < lines->end) + both_ends;
         lines->number++;
         g_string_append_len(g_string_truncate(line, 0), start, stop - start);
-        char *first = narrow_text(line->str) + literal_space_length(line->str);
-        char *end = find_comment(first) ?: first + strlen(first);
+        char *text = plain ? line->str : narrow_text(line->str);
+        char *first = text + literal_space_length(text);
+        char *end = plain ? text + line->len : find_comment(first) ?: first + strlen(first);
         while (end > first && strchr(",; \t\x1a", end[-1])) // Ctrl-Z ends some DOS files.
             end--;
         g_string_truncate(line, (size_t)(end - line->str));
-        if (end > first && !g_str_equal(first, "\"\"") && !g_str_has_prefix(first, "```"))
+        if (end > first && strcmp(first, "\"\"") != 0 && strncmp(first, "```", 3) != 0)
             return true;
     }
     return false;
@@ -67,7 +69,7 @@ bool text_starts_like_number(const char *text) {
 }
 
 bool text_check_unabridged(const char *text, GError **error) {
-    return (!g_str_has_prefix(text, "..") && !g_str_has_prefix(text, "…")) ||
+    return (strncmp(text, "..", 2) != 0 && strncmp(text, "…", strlen("…")) != 0) ||
            fail(error, _("this print leaves values out, with \"...\"; save them all, as with "
                          "np.save(\"x.npy\", x)"));
 }
@@ -76,7 +78,7 @@ bool text_check_unabridged(const char *text, GError **error) {
 static void measure_printing(ArrayPrinting *printing, const Literal *literal, const char *text) {
     if (literal->kind == LITERAL_INF || literal->kind == LITERAL_NAN)
         return;
-    bool decimal = literal->base == 10 && !text[literal->end];
+    bool decimal = literal->base == 10 && !literal->power && !text[literal->end];
     printing->digits = MAX(printing->digits, decimal ? literal->significant : ALL_DIGITS);
     printing->last_place = MIN(printing->last_place, decimal ? literal->exponent : INT_MIN);
     printing->whole &= decimal && literal->whole;
@@ -97,12 +99,11 @@ bool text_take_number(TextReader *reader, const char *text, GError **error) {
         return reader_refuse_count(most, error);
     Array *array = reader->array;
     FloatResult number;
+    Literal literal;
     if (!text_check_unabridged(text, error))
         return false;
-    if (!float_parse(text, array->element.format, reader->rounding, &number, error))
+    if (!float_parse_spelt(text, array->element.format, reader->rounding, &number, &literal, error))
         return text_error_locate(error, text);
-    Literal literal;
-    literal_scan(text, 0, LITERAL_COMMAS, &literal, NULL);
     if (literal.kind == LITERAL_PATTERN && !note_pattern(reader, error))
         return false;
     measure_printing(&array->printing, &literal, text);

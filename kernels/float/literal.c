@@ -54,19 +54,22 @@ static bool is_separator(char character, int base) {
 
 // Reads a run of digits, with a separator allowed between two of them. Returns how many there were.
 static int scan_digits(const char *text, Literal *literal) {
-    int count = 0, at = literal->end;
+    // Working on copies lets the compiler keep them in registers.
+    int count = 0, at = literal->end, base = literal->base, significant = literal->significant;
+    uint64_t small = literal->small;
     for (;; at++) {
-        int value = digit_value(text[at], literal->base);
+        int value = digit_value(text[at], base);
         if (value >= 0) {
             count++;
-            literal->significant += literal->significant || value;
-            literal->small = literal->small * literal->base + value;
-        } else if (!count || !is_separator(text[at], literal->base) ||
-                   digit_value(text[at + 1], literal->base) < 0) {
+            significant += significant || value;
+            small = small * base + value;
+        } else if (!count || !is_separator(text[at], base) || digit_value(text[at + 1], base) < 0) {
             break;
         }
     }
     literal->end = at;
+    literal->significant = significant;
+    literal->small = small;
     return count;
 }
 
@@ -148,6 +151,7 @@ static bool scan_power(const char *text, int at, Literal *literal, GError **erro
     bool two = text[literal->end] == '2';
     literal->digits_start = literal->end;
     literal->digits_end = literal->end + 1;
+    literal->power = true;
     literal->significant = 1;
     literal->base = two ? 16 : 10;
     literal->small = two ? 2 : 1;

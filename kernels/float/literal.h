@@ -12,6 +12,7 @@ typedef struct {
     LiteralKind kind;
     bool negative;
     bool whole; // written with neither a point nor an exponent
+    bool power; // written as 2^n or 10^n
     int base;
     int start, end;               // the whole literal's bytes
     int digits_start, digits_end; // with any point and separators among them

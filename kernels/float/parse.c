@@ -1,7 +1,6 @@
 #include "kernels/float/parse.h"
 
 #include "kernels/base/language.h"
-#include "kernels/float/literal.h"
 #include "kernels/float/narrow.h"
 
 #include <string.h>
@@ -219,12 +218,18 @@ static bool round_typed(const Typed *typed, const FloatFormat *format, Rounding 
 
 bool float_parse(const char *text, const FloatFormat *format, Rounding rounding,
                  FloatResult *result, GError **error) {
+    return float_parse_spelt(text, format, rounding, result, &(Literal){0}, error);
+}
+
+bool float_parse_spelt(const char *text, const FloatFormat *format, Rounding rounding,
+                       FloatResult *result, Literal *spelling, GError **error) {
     Typed typed;
     RoundTrace trace;
     if (!scan_typed(text, &typed, error) ||
         !round_typed(&typed, format, rounding, rounding.mode == ROUND_STOCHASTIC, &trace, error))
         return false;
     *result = trace.result;
+    *spelling = typed.top;
     return true;
 }
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kernels/float/exact.h"
-#include "kernels/float/text_error.h"
+#include "kernels/float/literal.h"
 
 enum { NUMBER_LENGTH_LIMIT = 10000 }; // bytes
 
@@ -16,6 +16,9 @@ typedef struct {
 
 bool float_parse(const char *text, const FloatFormat *format, Rounding rounding,
                  FloatResult *result, GError **error);
+// Also gives how the number, or a fraction's numerator, is spelt.
+bool float_parse_spelt(const char *text, const FloatFormat *format, Rounding rounding,
+                       FloatResult *result, Literal *spelling, GError **error);
 // Also gives the value as typed, in an initialised `value` (or NULL). Where that is EXACT_UNKNOWN,
 // round.input is only a stand-in that lies as far outside the format.
 bool float_parse_traced(const char *text, const FloatFormat *format, Rounding rounding,

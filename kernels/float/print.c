@@ -40,13 +40,20 @@ static long places_needed(const mpq_t value) {
     return ends ? MAX(twos, fives) : -1;
 }
 
-// Every digit of a non-zero value if they end, and otherwise more than `wanted` of them.
-static Decimal decimal_from(const mpq_t value, int wanted) {
-    long places = places_needed(value);
-    Decimal decimal = {.negative = mpq_sgn(value) < 0, .more = places < 0};
-    if (decimal.more)
-        places = MAX(0, wanted + 3 + (long)mpz_sizeinbase(mpq_denref(value), 10) -
-                            (long)mpz_sizeinbase(mpq_numref(value), 10));
+// Enough places after the point for more than `digits` digits.
+static long places_for(const mpq_t value, int digits) {
+    return MAX(0, digits + 3 + (long)mpz_sizeinbase(mpq_denref(value), 10) -
+                      (long)mpz_sizeinbase(mpq_numref(value), 10));
+}
+
+// The digits of a non-zero value: more than `wanted` of them if they never end, and otherwise all
+// of them or more than `most`. A `most` of 0 is no limit.
+static Decimal decimal_from(const mpq_t value, int wanted, int most) {
+    long needed = places_needed(value);
+    long places = needed < 0 ? places_for(value, wanted)
+                  : most     ? MIN(needed, places_for(value, most))
+                             : needed;
+    Decimal decimal = {.negative = mpq_sgn(value) < 0, .more = places != needed};
     mpz_t scaled;
     mpz_init(scaled);
     mpz_ui_pow_ui(scaled, 10, places);
@@ -127,7 +134,7 @@ static char *special_text(const Exact *x) {
 }
 
 static Decimal decimal_from_exact(const Exact *x, int wanted) {
-    Decimal decimal = decimal_from(x->value, wanted);
+    Decimal decimal = decimal_from(x->value, wanted, x->approximate ? SURE_DIGITS : wanted);
     if (x->approximate)
         shorten(&decimal, SURE_DIGITS, rounds_outward(&decimal, SURE_DIGITS));
     return decimal;
@@ -195,7 +202,7 @@ char *exact_text_full(const Exact *x) {
     char *special = special_text(x);
     if (special)
         return special;
-    g_auto(Decimal) decimal = decimal_from(x->value, 0);
+    g_auto(Decimal) decimal = decimal_from(x->value, 0, 0);
     return decimal_text(&decimal, true);
 }
 
@@ -233,7 +240,7 @@ static char *fewest_digits(Float x, bool for_prose) {
     char *text = special_text(&value);
     if (text)
         return text;
-    g_auto(Decimal) exact = decimal_from(value.value, 0);
+    g_auto(Decimal) exact = decimal_from(value.value, 0, 0);
     exact.rounded = for_prose;
     bool brief = for_prose && exact.digits->len <= BRIEF_DIGITS;
     for (gsize count = 1; !text && !brief && count < exact.digits->len; count++) {

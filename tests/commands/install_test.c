@@ -26,6 +26,23 @@ static void an_installed_tree_works_after_it_is_moved(void **state G_GNUC_UNUSED
     assert_int_equal(hello.status, 7);
 }
 
+// The edits keep each file's size.
+static void an_edited_file_is_not_served_from_the_store(void **state G_GNUC_UNUSED) {
+    install("", scratch_path("edited"));
+    g_auto(Run) run = run_shell(
+        "cd '%s' && share=share/fplab && test -n \"$(ls $share/stored)\" && "
+        "sed -i.old 's/The bits of a float/The BITS of a float/' $share/lessons/bits/lesson.lua && "
+        "sed -i.old 's/Not that one/Not THAT one/' $share/lua/fplab/options.lua && "
+        "bin/fplab export bits --to text && echo 2 | bin/fplab --plain '%s'",
+        scratch_path("edited"),
+        scratch_write(
+            "choice.lua",
+            "local lab = require 'fplab' return lab.lesson { title = 'T', lab.step { "
+            "title = 'S', text = '', ask = lab.ask.choice { { 'a', right = true }, { 'b' } } } }"));
+    assert_contains(run.out, "The BITS of a float");
+    assert_contains(run.out, "Not THAT one");
+}
+
 // Where its committed PTX is missing, a kernel is compiled. The ladder's must stay, since
 // `fplab softmax` never compiles those.
 static void the_course_holds_when_clang_compiles_its_kernels(void **state G_GNUC_UNUSED) {
@@ -119,6 +136,7 @@ static void zsh_completes_commands_lessons_options_and_values(void **state G_GNU
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_installed_tree_works_after_it_is_moved),
+        cmocka_unit_test(an_edited_file_is_not_served_from_the_store),
         cmocka_unit_test(the_course_holds_when_clang_compiles_its_kernels),
         cmocka_unit_test(uninstalling_keeps_only_what_the_user_added),
         cmocka_unit_test(on_macos_the_missing_formulae_are_offered),

@@ -31,6 +31,9 @@ static void floats_carry_their_format_and_rounding(void **state) {
               "assert(lab.fma(lab.float '0.1', 10, -1):show 'power' == '2⁻²⁶')\n"
               "assert(lab.float(1):exp():show() == '2.7182817')\n"
               "assert(lab.calc('sqrt(x)', setmetatable({ x = x }, { __index = error })):same(x))\n"
+              "for _, format in ipairs(lab.formats()) do local y = format.min\n"
+              "  for _ = 1, 300 do assert(y:exponent() == y:exact():exponent()) y = y:next() end\n"
+              "  assert(format.max:exponent() == format.max:exact():exponent()) end\n"
               "assert(#lab.formats() == 17 and lab.formats('half').max:equals(65504))");
 }
 

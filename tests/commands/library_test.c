@@ -168,6 +168,28 @@ static void a_stored_outline_goes_with_its_modules(G_GNUC_UNUSED void **state) {
     outlines_free(later);
 }
 
+static void both_halves_of_the_library_are_found(G_GNUC_UNUSED void **state) {
+    expect_text("type(lab.cases.lengths) .. ' ' .. type(lab.view.table)", "function function");
+    expect_text("(function() local names = {} for name in pairs(lab) do names[name] = true end "
+                "return tostring(names.problem and names.step and names.float) end)()",
+                "true");
+    expect_text("(function() lab.goals = 'mine' return lab.problem and lab.goals end)()", "mine");
+    expect_text("select(2, pcall(function() return lab.problme end))",
+                "lab has no field `problme`; did you mean `problem`?");
+}
+
+static void a_kernels_text_can_come_without_its_ptx(G_GNUC_UNUSED void **state) {
+    const char *path = scratch_write(
+        "bare.lua",
+        LAB LESSON("'T'",
+                   "title = 'S', text = '{said}', values = function() "
+                   "local bare, whole = lab.source { 'tree', text_only = true }, lab.source 'tree' "
+                   "return { said = ('%s %s %s'):format(bare.source == whole.source, bare.ptx, "
+                   "type(whole.ptx)) } end"));
+    g_auto(Run) run = RUN("export", path, "--to", "text");
+    assert_contains(run.out, "true nil string");
+}
+
 static void one_lesson_cannot_change_the_next(G_GNUC_UNUSED void **state) {
     scratch_write("i/lib/m.lua", "return { word = 'd' }");
     scratch_write("i/1.lua", LAB "function string.upper() return '!' end math.abs = string.upper "
@@ -352,6 +374,8 @@ int main(void) {
         cmocka_unit_test(errors_name_the_module_and_its_line),
         cmocka_unit_test(saving_a_module_is_noticed),
         cmocka_unit_test(a_stored_outline_goes_with_its_modules),
+        cmocka_unit_test(both_halves_of_the_library_are_found),
+        cmocka_unit_test(a_kernels_text_can_come_without_its_ptx),
         cmocka_unit_test(one_lesson_cannot_change_the_next),
         cmocka_unit_test(a_course_has_an_identity),
         cmocka_unit_test(kernels_beside_built_in_lessons_need_no_compiler),

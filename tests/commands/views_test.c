@@ -47,6 +47,15 @@ static void a_canvas_prints_as_prose_does_and_counts_columns(G_GNUC_UNUSED void 
                 "十分0.30000000000000004 2\n");
 }
 
+static void single_characters_stay_where_they_were_put(G_GNUC_UNUSED void **state) {
+    check_shows(
+        "lab.view.canvas { width = 9, height = 2, draw = function(c)"
+        " c:text(1, 1, 'a') c:text(2, 1, 'b') c:text(9, 2, '') c:text(3, 1, 'c')"
+        " c:text(4, 2, 'd') c:text(6, 2, 'e') c:fill(7, 2, 2, 1, nil, '#') c:text(7, 2, 'f')"
+        " c:text(2, 1, 'X') c:text(3, 1, 'Y', nil, 'right') c:text(4, 1, 'Z') end }",
+        "aXYZ\n   d ef#\n");
+}
+
 static void slips_are_named_with_their_line(G_GNUC_UNUSED void **state) {
     static const char *const slips[][2] = {
         {"lab.view.table { row = {} }", "did you mean `rows`?"},
@@ -82,6 +91,7 @@ int main(void) {
         cmocka_unit_test(a_stack_skips_what_is_absent),
         cmocka_unit_test(a_canvas_ends_on_its_last_frame),
         cmocka_unit_test(a_canvas_prints_as_prose_does_and_counts_columns),
+        cmocka_unit_test(single_characters_stay_where_they_were_put),
         cmocka_unit_test(slips_are_named_with_their_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

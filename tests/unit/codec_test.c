@@ -56,6 +56,17 @@ static void a_value_survives_the_round_trip(G_GNUC_UNUSED void **state) {
     assert_true(chart->named.items[0].value == 2);
 }
 
+static void a_sparse_record_leaves_out_what_is_blank(G_GNUC_UNUSED void **state) {
+    const Codec sparse = SPARSE_RECORD(
+        Chart, FIELD(Chart, title), FIELD(Chart, width, .required = true), FIELD(Chart, log),
+        FIELD_POINTER(Chart, limit, &row_codec), FIELD_LIST(Chart, rows, &row_codec));
+    g_autoptr(json_t) blank = encode(&sparse, &(Chart){0});
+    g_autoptr(json_t) given = encode(&sparse, &(Chart){.title = "", .log = true});
+    g_autofree char *little = json_dumps(blank, 0), *more = json_dumps(given, 0);
+    assert_string_equal(little, "{\"width\": 0}");
+    assert_string_equal(more, "{\"title\": \"\", \"width\": 0, \"log\": true}");
+}
+
 static void a_wrong_name_or_type_is_named(G_GNUC_UNUSED void **state) {
     const char *const cases[][2] = {
         {"{}", "the field `title` is missing"},
@@ -80,6 +91,7 @@ static void a_wrong_name_or_type_is_named(G_GNUC_UNUSED void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_value_survives_the_round_trip),
+                                       cmocka_unit_test(a_sparse_record_leaves_out_what_is_blank),
                                        cmocka_unit_test(a_wrong_name_or_type_is_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -116,7 +116,10 @@ int listing_margin(const Listing *listing, int from, int to) {
 }
 
 int listing_number_width(int last) {
-    return g_snprintf(NULL, 0, "%d", last);
+    int width = 1;
+    while ((last /= 10) > 0)
+        width++;
+    return width;
 }
 
 // Deep indentation gives way before the line is wrapped.

@@ -22,21 +22,21 @@ static const Codec spec_codec = RECORD(
 typedef struct {
     Widget widget;
     const BitsSpec *spec;
-    Literal literal;
+    GivenValue given;
     int cursor;
     bool typing; // digits are being typed, so space, backspace and enter act as they do in text
     BitPlace places[BIT_LIMIT];
 } Bits;
 
 static int editable_bits(const Bits *bits) {
-    const FloatFormat *format = bits->literal.number.value.format;
+    const FloatFormat *format = bits->given.number.value.format;
     return bits->spec->input ? format->width - format->padding : 0;
 }
 
 static bool load(Widget *widget, GError **error) {
     Bits *bits = (Bits *)widget;
     bits->spec = widget->description;
-    if (!literal_load(&bits->literal, &bits->spec->one, error))
+    if (!given_value_load(&bits->given, &bits->spec->one, error))
         return false;
     bits->cursor = MIN(bits->cursor, MAX(editable_bits(bits) - 1, 0));
     return true;
@@ -161,16 +161,16 @@ static int draw_value(Pane pane, int y, Float x, int rows) {
     return y;
 }
 
-static char *explain_error(const Literal *literal) {
-    FloatResult result = literal->conversion.round.result;
-    if (literal->conversion.pattern)
+static char *explain_error(const GivenValue *given) {
+    FloatResult result = given->conversion.round.result;
+    if (given->conversion.pattern)
         return g_strdup(_("none, because this was given as a bit pattern"));
     if (!result.flags)
         return g_strdup(_("none: the number is stored exactly"));
-    g_autofree char *typed = phrase_exact(&literal->exact, TYPED_WIDTH);
-    g_autofree char *ulps = phrase_ulps(result.value, &literal->exact);
-    g_autofree char *percent = phrase_percent(result.value, &literal->exact);
-    g_autofree char *distance = phrase_distance(result.value, &literal->exact);
+    g_autofree char *typed = phrase_exact(&given->exact, TYPED_WIDTH);
+    g_autofree char *ulps = phrase_ulps(result.value, &given->exact);
+    g_autofree char *percent = phrase_percent(result.value, &given->exact);
+    g_autofree char *distance = phrase_distance(result.value, &given->exact);
     const char *format = result.value.format->name;
     if (result.flags & FLAG_OVERFLOW && float_is_finite(result.value))
         return g_strdup_printf(_("overflow: too large for %s, so it becomes the largest value"),
@@ -180,7 +180,7 @@ static char *explain_error(const Literal *literal) {
                                float_class(result.value) == FLOAT_INF ? "inf" : "NaN");
     if (!ulps || !percent || !distance)
         return g_strdup_printf(_("%s cannot hold the number as typed"), format);
-    return g_strdup_printf(phrase_side(result.value, &literal->exact) > 0
+    return g_strdup_printf(phrase_side(result.value, &given->exact) > 0
                                ? _("higher than %s by %s, which is %s ULP or %s")
                                : _("lower than %s by %s, which is %s ULP or %s"),
                            typed, distance, ulps, percent);
@@ -188,7 +188,7 @@ static char *explain_error(const Literal *literal) {
 
 static int draw(Widget *widget, Pane pane, WidgetMoment moment) {
     Bits *bits = (Bits *)widget;
-    Float x = bits->literal.number.value;
+    Float x = bits->given.number.value;
     bool hidden = bits->spec->hide, brief = bits->spec->brief;
     bool large = moment.large || (!moment.printed && (hidden || bits->spec->large));
     int large_rows = large ? pane.height - (hidden || brief ? 1 : DETAIL_ROWS) : 0;
@@ -200,8 +200,8 @@ static int draw(Widget *widget, Pane pane, WidgetMoment moment) {
         return draw_value(pane, y, x, 1);
     y = draw_fields(pane, y, x);
     y = draw_value(pane, y, x, moment.printed ? G_MAXINT : pane.height - y - 2);
-    if (bits->literal.number.text && bits->spec->error) {
-        g_autofree char *error = explain_error(&bits->literal);
+    if (bits->given.number.text && bits->spec->error) {
+        g_autofree char *error = explain_error(&bits->given);
         y = draw_fact(pane, y, ERROR, error);
     }
     g_autofree char *pattern = float_text_bits(x);
@@ -228,12 +228,12 @@ static bool click(Bits *bits, Key key) {
 }
 
 static uint64_t cursor_bit(const Bits *bits) {
-    return UINT64_C(1) << (bits->literal.number.value.format->width - 1 - bits->cursor);
+    return UINT64_C(1) << (bits->given.number.value.format->width - 1 - bits->cursor);
 }
 
 static bool handle_key(Widget *widget, Key key, json_t *changes) {
     Bits *bits = (Bits *)widget;
-    Float x = bits->literal.number.value;
+    Float x = bits->given.number.value;
     int count = editable_bits(bits);
     uint32_t code = key.code;
     if (!count || (code == KEYS_CLICK && !click(bits, key)))
@@ -271,7 +271,7 @@ static bool handle_key(Widget *widget, Key key, json_t *changes) {
     default:
         return false;
     }
-    input_set_float(bits->spec->input, x, bits->literal.number.rounding, bits->spec->hide, changes);
+    input_set_float(bits->spec->input, x, bits->given.number.rounding, bits->spec->hide, changes);
     return true;
 }
 
@@ -289,7 +289,7 @@ static void list_keys(const Widget *widget, bool focused, GString *hints) {
 }
 
 static void clear(Widget *widget) {
-    literal_clear(&((Bits *)widget)->literal);
+    given_value_clear(&((Bits *)widget)->given);
 }
 
 static const WidgetType bits_type = {

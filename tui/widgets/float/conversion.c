@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     Widget widget;
-    Literal literal;
+    GivenValue given;
     Stages stages;
     Sheet sheet;
     int count;
@@ -60,7 +60,7 @@ static void fill_table(Converting *converting, Exact *left) {
 }
 
 static void explain_repeat(Converting *converting, long exponent) {
-    Repeat repeat = measure_repeat(&converting->literal.exact);
+    Repeat repeat = measure_repeat(&converting->given.exact);
     Stages *stages = &converting->stages;
     converting->repeat_length = repeat.length;
     converting->repeat_from = (int)MAX(exponent - 1 - repeat.first, 0);
@@ -84,17 +84,17 @@ static void explain_repeat(Converting *converting, long exponent) {
 
 // False if there are more digits than can be worked with.
 static bool work_out(Converting *converting) {
-    const Literal *literal = &converting->literal;
-    const RoundTrace *round = &literal->conversion.round;
-    long exponent = exact_exponent(&literal->exact);
+    const GivenValue *given = &converting->given;
+    const RoundTrace *round = &given->conversion.round;
+    long exponent = exact_exponent(&given->exact);
     g_auto(Exact) scaled;
     exact_init(&scaled);
     exact_set_power(&scaled, (int)-exponent);
-    exact_multiply(&scaled, &scaled, &literal->exact);
+    exact_multiply(&scaled, &scaled, &given->exact);
     if (scaled.kind != EXACT_FINITE ||
         mpz_sizeinbase(mpq_denref(scaled.value), 2) > EXACT_BIT_LIMIT / 4)
         return false;
-    g_autofree char *typed = phrase_exact(&literal->exact, NUMBER_WIDTH);
+    g_autofree char *typed = phrase_exact(&given->exact, NUMBER_WIDTH);
     g_autofree char *significand = phrase_exact(&scaled, NUMBER_WIDTH);
     g_autofree char *power = phrase_power((int)exponent);
     stages_say(
@@ -110,8 +110,7 @@ static bool work_out(Converting *converting) {
             : _("There is no remainder to double."));
     explain_repeat(converting, exponent);
 
-    g_autofree char *rounding =
-        phrase_rounding(round, literal->number.rounding, &literal->exact, NULL);
+    g_autofree char *rounding = phrase_rounding(round, given->number.rounding, &given->exact, NULL);
     sheet_add_unrounded(&converting->sheet, REPEAT, _("exact"), round);
     sheet_add_rounded(&converting->sheet, ROUND, _("stored"), round);
     stages_say(&converting->stages, ROUND, "%s", rounding);
@@ -120,25 +119,25 @@ static bool work_out(Converting *converting) {
 
 static bool load(Widget *widget, GError **error) {
     Converting *converting = (Converting *)widget;
-    Literal *literal = &converting->literal;
+    GivenValue *given = &converting->given;
     const ConversionSpec *spec = widget->description;
-    if (!literal_load(literal, &spec->one, error) ||
+    if (!given_value_load(given, &spec->one, error) ||
         !stages_load(&converting->stages, &spec->stages, stage_names, error))
         return false;
-    Float value = literal->number.value;
+    Float value = given->number.value;
     sheet_start(&converting->sheet, value.format);
     converting->count = converting->repeat_length = 0;
-    if (literal->conversion.pattern && float_is_finite(value)) {
+    if (given->conversion.pattern && float_is_finite(value)) {
         Binary digits = binary_from_parts(value.format, float_unpack(value));
-        float_round(value.format, (Rounding){0}, digits, &literal->conversion.round);
+        float_round(value.format, (Rounding){0}, digits, &given->conversion.round);
     }
-    bool has_digits = literal->exact.kind == EXACT_FINITE && !exact_is_zero(&literal->exact);
+    bool has_digits = given->exact.kind == EXACT_FINITE && !exact_is_zero(&given->exact);
     if (has_digits && work_out(converting))
         return true;
-    bool too_many = has_digits || literal->exact.kind == EXACT_UNKNOWN;
+    bool too_many = has_digits || given->exact.kind == EXACT_UNKNOWN;
     g_autoptr(GString) caption = g_string_new(too_many ? _("There are too many digits to work out.")
                                                        : _("There are no digits to work out."));
-    phrase_outcome(caption, literal->conversion.round.result, &literal->exact);
+    phrase_outcome(caption, given->conversion.round.result, &given->exact);
     sheet_add_float(&converting->sheet, SCALE, _("stored"), value);
     converting->stages.named = false;
     for (int stage = SCALE; stage <= ROUND; stage++)
@@ -210,7 +209,7 @@ static int frame_count(const Widget *widget, int shown) {
 
 static void clear(Widget *widget) {
     Converting *converting = (Converting *)widget;
-    literal_clear(&converting->literal);
+    given_value_clear(&converting->given);
     stages_clear(&converting->stages);
     sheet_clear(&converting->sheet);
 }

@@ -44,7 +44,7 @@ typedef struct {
 
 typedef struct {
     Widget widget;
-    Literal literal;
+    GivenValue given;
     int count;
     FloatResult results[FORMAT_LIMIT];
     Scroller scroller;
@@ -52,21 +52,21 @@ typedef struct {
 } Formats;
 
 static void add_format(Formats *formats, const FloatFormat *format) {
-    const Literal *literal = &formats->literal;
-    Rounding rounding = literal->number.rounding;
+    const GivenValue *given = &formats->given;
+    Rounding rounding = given->number.rounding;
     // Unless a mode was chosen, each format rounds in its own way.
-    if (rounding.mode == literal->number.value.format->mode)
+    if (rounding.mode == given->number.value.format->mode)
         rounding.mode = format->mode;
     FloatResult *result = &formats->results[formats->count++];
-    if (literal->conversion.pattern ||
-        !float_parse(literal->number.text, format, rounding, result, NULL))
-        *result = float_convert(literal->number.value, format, rounding);
+    if (given->conversion.pattern ||
+        !float_parse(given->number.text, format, rounding, result, NULL))
+        *result = float_convert(given->number.value, format, rounding);
 }
 
 static bool load(Widget *widget, GError **error) {
     Formats *formats = (Formats *)widget;
     const FormatsSpec *spec = widget->description;
-    if (!literal_load(&formats->literal, &spec->one, error))
+    if (!given_value_load(&formats->given, &spec->one, error))
         return false;
     int count = spec->formats ? spec->formats->count : (int)G_N_ELEMENTS(usual_names);
     formats->count = 0;
@@ -101,7 +101,7 @@ static Columns lay_out(const Formats *formats, int width) {
         g_autofree char *digits = phrase_result(formats->results[i], MOST_VALUE);
         Style style;
         g_autofree char *figure =
-            describe_error(formats->results[i], &formats->literal.exact, &style);
+            describe_error(formats->results[i], &formats->given.exact, &style);
         error = MAX(error, text_width(figure));
         name = MAX(name, text_width(x.format->name));
         int prefix = fields.prefix_bits ? fields.prefix_bits + text_width("[]") : 0;
@@ -158,7 +158,7 @@ static int draw_format(const Widget *widget, Pane pane, int y, int index) {
         return 1;
     Style style;
     g_autofree char *value = phrase_result(result, columns->error_x - columns->value_x - 2);
-    g_autofree char *error = describe_error(result, &formats->literal.exact, &style);
+    g_autofree char *error = describe_error(result, &formats->given.exact, &style);
     pane_put(pane, 0, y, STYLE_BOLD, result.value.format->name);
     if (float_result_exists(result))
         draw_bits(columns, pane, y, result.value);
@@ -203,7 +203,7 @@ static void list_keys(const Widget *widget, G_GNUC_UNUSED bool focused, GString 
 }
 
 static void clear(Widget *widget) {
-    literal_clear(&((Formats *)widget)->literal);
+    given_value_clear(&((Formats *)widget)->given);
 }
 
 static const WidgetType formats_type = {

@@ -56,26 +56,26 @@ bool operands_operate(Operands given, const NumberSettings *settings, Operation 
     return true;
 }
 
-void literal_clear(Literal *literal) {
-    if (literal->number.value.format)
-        exact_clear(&literal->exact);
-    *literal = (Literal){0};
+void given_value_clear(GivenValue *given) {
+    if (given->number.value.format)
+        exact_clear(&given->exact);
+    *given = (GivenValue){0};
 }
 
-bool literal_load(Literal *literal, const ValueSpec *spec, GError **error) {
-    literal_clear(literal);
+bool given_value_load(GivenValue *given, const ValueSpec *spec, GError **error) {
+    given_value_clear(given);
     Number number = {0};
     if (!spec->value)
         return fail(error, _("it needs a float, or a number in quotes such as \"0.1\""));
     if (!operand_read(spec->value, &spec->settings, &number, error))
         return false;
-    literal->number = number;
-    exact_init(&literal->exact);
+    given->number = number;
+    exact_init(&given->exact);
     g_autofree char *bits = float_text_bits(number.value);
     if (!float_parse_traced(number.text ? number.text : bits, number.value.format, number.rounding,
-                            &literal->conversion, &literal->exact, error))
+                            &given->conversion, &given->exact, error))
         return false;
-    literal->number.value = literal->conversion.round.result.value;
+    given->number.value = given->conversion.round.result.value;
     return true;
 }
 

@@ -29,11 +29,11 @@ typedef struct {
     Number number;
     Exact exact; // as typed; or, with no text, the float's own value
     Conversion conversion;
-} Literal;
+} GivenValue;
 
-// The literal starts zeroed, and may be loaded again.
-bool literal_load(Literal *literal, const ValueSpec *spec, GError **error);
-void literal_clear(Literal *literal);
+// It starts zeroed, and may be loaded again.
+bool given_value_load(GivenValue *given, const ValueSpec *spec, GError **error);
+void given_value_clear(GivenValue *given);
 
 // Sets a lesson's input to a text that reads back as exactly these bits. With `hidden`, the text
 // does not give the value away.

@@ -29,14 +29,14 @@ bool subject_load(Subject *subject, const SubjectSpec *spec, GError **error) {
     }
     if (spec->operands.count > 0)
         return fail(error, _("several floats need an `operation`, such as \"+\""));
-    Literal literal = {0};
-    bool read = literal_load(&literal, &spec->one, error);
+    GivenValue given = {0};
+    bool read = given_value_load(&given, &spec->one, error);
     if (read) {
-        exact_set(&subject->exact, &literal.exact);
-        subject->trace.round = literal.conversion.round;
-        subject->trace.rounding = literal.number.rounding;
+        exact_set(&subject->exact, &given.exact);
+        subject->trace.round = given.conversion.round;
+        subject->trace.rounding = given.number.rounding;
     }
-    literal_clear(&literal);
+    given_value_clear(&given);
     return read;
 }
 

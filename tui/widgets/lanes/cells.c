@@ -1,4 +1,5 @@
 // Each lane's latest value, and under it shared memory with the last reads and writes lit.
+#include "kernels/float/value.h"
 #include "tui/widgets/lanes/lanes.h"
 #include "tui/widgets/lanes/story.h"
 
@@ -86,14 +87,24 @@ static void draw_cell(Cells cells, Pane pane, int index, Style style, const char
     pane_put(pane, right - text_width(text), index / cells.per_row, style, text);
 }
 
+// The key is compared by its bits, since -0 and 0 are written differently.
+static const char *number_text(Lanes *lanes, double value) {
+    if (!lanes->numbers)
+        lanes->numbers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    uint64_t bits = float_from_double(value).bits;
+    if (!g_hash_table_contains(lanes->numbers, &bits))
+        g_hash_table_insert(lanes->numbers, g_memdup2(&bits, sizeof bits), story_number(value));
+    return g_hash_table_lookup(lanes->numbers, &bits);
+}
+
 // Notes when the cell has too few columns for every digit.
 static char *cell_text(Lanes *lanes, Cells cells, bool known, double value) {
     lanes->signs[SIGN_UNKNOWN] |= !known;
     if (!known)
         return g_strdup("·");
-    g_autofree char *whole = story_number(value);
+    const char *whole = number_text(lanes, value);
     if (text_width(whole) < cells.pitch)
-        return g_steal_pointer(&whole);
+        return g_strdup(whole);
     lanes->signs[SIGN_ROUNDED] = true;
     char *text = story_number_within(value, cells.pitch - 1);
     lanes->signs[SIGN_TOO_LONG] |= *text == '#';

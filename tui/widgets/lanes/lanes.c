@@ -38,6 +38,7 @@ static void lanes_clear(Widget *widget) {
     listing_clear(&lanes->source);
     listing_clear(&lanes->ptx);
     g_clear_pointer(&lanes->ptx_rows, g_array_unref);
+    g_clear_pointer(&lanes->numbers, g_hash_table_unref);
 }
 
 // Instructions and labels; not directives, comments or blank lines.

@@ -69,7 +69,8 @@ typedef struct {
     LaneMask intended; // the lanes that the student, as scheduler, picked
     LaneMask chosen;   // those that enter will move: the intended ones that can, or else others
     // As last drawn:
-    int top, code_rows; // the first line of code in view, from 0, and the rows that the code has
+    GHashTable *numbers; // the text of each value so far, since its fewest digits are slow to find
+    int top, code_rows;  // the first line of code in view, from 0, and the rows that the code has
     Wires wires;
     bool either_or; // there is room for the lanes' values or for shared memory, but not both
     bool signs[SIGN_COUNT];
