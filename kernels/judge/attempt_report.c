@@ -20,8 +20,8 @@ static const Codec named_calls_codec =
 static const Codec lead_codec = RECORD(Lead, NULL, FIELD(Lead, finding), FIELD(Lead, launch),
                                        FIELD_OF(Lead, trace, &sim_trace_request_codec));
 static const Codec work_codec =
-    RECORD(Work, NULL, FIELD(Work, loaded), FIELD(Work, stored), FIELD(Work, busiest_bytes),
-           FIELD(Work, busiest_instructions));
+    RECORD(AttemptWork, NULL, FIELD(AttemptWork, loaded), FIELD(AttemptWork, stored),
+           FIELD(AttemptWork, busiest_bytes), FIELD(AttemptWork, busiest_instructions));
 
 const Codec attempt_report_codec =
     RECORD(AttemptReport, NULL, FIELD_INLINE(AttemptReport, run, &run_report_codec),
@@ -61,7 +61,7 @@ void attempt_log_restart(AttemptLog *log) {
     AttemptReport *report = &log->report;
     report->launches.count = report->allocations.count = report->named_calls.count = 0;
     report->calls = (HostCalls){0};
-    report->work = (Work){0};
+    report->work = (AttemptWork){0};
     memset(report->bytes_read.items, 0, ATTEMPT_LIST_LIMIT * sizeof(int64_t));
     log->microseconds = 0;
     g_array_set_size(log->addresses, 0);

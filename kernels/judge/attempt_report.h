@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     int64_t loaded, stored; // bytes of global memory, by all threads
     int64_t busiest_bytes, busiest_instructions;
-} Work;
+} AttemptWork;
 
 // What to trace to see one of the findings come about.
 typedef struct {
@@ -54,7 +54,7 @@ typedef struct {
     LIST(SeenAllocation) allocations;
     HostCalls calls;
     LIST(NamedCalls) named_calls;
-    Work work;
+    AttemptWork work;
     LIST(int64_t) bytes_read;                          // of each array, where that was asked for
     const double *end_to_end_us, *queue_us, *start_us; // the last is for starting the driver
     const int *status;                                 // of a program that has ended

@@ -39,7 +39,7 @@ static double error_of(const ElementType *type, const ComparedElement *element) 
     return distance_of(element) / fmax(scale, least);
 }
 
-static void count_wrong(Comparison *comparison, const ComparedElement *element) {
+static void count_wrong(OutputComparison *comparison, const ComparedElement *element) {
     double actual = element->actual, value = element->expected.value;
     if (comparison->wrong < COMPARISON_EXAMPLES)
         comparison->first_wrong[comparison->wrong] = *element;
@@ -55,7 +55,7 @@ static double strain(const ComparedElement *element) {
 }
 
 // True when the element is right and accurate.
-static bool count(Comparison *comparison, const ElementType *type, ComparedElement element) {
+static bool count(OutputComparison *comparison, const ElementType *type, ComparedElement element) {
     Expected expected = element.expected;
     element.error = error_of(type, &element);
     comparison->compared++;
@@ -78,10 +78,10 @@ static bool count(Comparison *comparison, const ElementType *type, ComparedEleme
     return accurate;
 }
 
-Comparison compare_array(const Buffer *actual, size_t row_length, Expectation *expectation,
-                         void *context) {
+OutputComparison compare_array(const Buffer *actual, size_t row_length, Expectation *expectation,
+                               void *context) {
     const ElementType *type = actual->type;
-    Comparison comparison = {0};
+    OutputComparison comparison = {0};
     size_t next_row = 0; // where the row after the last one with a miss begins
     for (size_t i = 0; i < actual->count; i++) {
         const char *bytes = (const char *)actual->bytes + i * type->size;

@@ -34,8 +34,8 @@ typedef struct {
     ComparedElement worst;    // by error; inf where a number should be and is not
     ComparedElement tightest; // by error as a share of the accuracy allowed
     double max_abs_error, largest_expected;
-} Comparison;
+} OutputComparison;
 
 // The array's rows have `row_length` elements.
-Comparison compare_array(const Buffer *actual, size_t row_length, Expectation *expectation,
-                         void *context);
+OutputComparison compare_array(const Buffer *actual, size_t row_length, Expectation *expectation,
+                               void *context);

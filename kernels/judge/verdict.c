@@ -3,8 +3,9 @@
 static const Codec ruling_codec = ENUMERATION(Ruling, "none", "passed", "failed", "undecided");
 static const Codec mark_name_codec =
     ENUMERATION(MarkName, "right", "fault-free", "accurate", "efficient");
-static const Codec mark_codec = RECORD(Mark, NULL, FIELD_OF(Mark, name, &mark_name_codec),
-                                       FIELD_POINTER(Mark, met, &flag_codec), FIELD(Mark, text));
+static const Codec mark_codec =
+    RECORD(VerdictMark, NULL, FIELD_OF(VerdictMark, name, &mark_name_codec),
+           FIELD_POINTER(VerdictMark, met, &flag_codec), FIELD(VerdictMark, text));
 static const Codec goal_codec =
     RECORD(Goal, NULL, FIELD(Goal, name, .required = true), FIELD(Goal, label, .required = true),
            FIELD(Goal, required), FIELD_POINTER(Goal, met, &flag_codec),

@@ -12,7 +12,7 @@ typedef struct {
     MarkName name;
     const bool *met; // NULL if it was not judged
     const char *text;
-} Mark;
+} VerdictMark;
 
 typedef struct {
     const char *name, *label;
@@ -37,7 +37,7 @@ typedef struct {
     RunReport run;
     Ruling verdict; // RULING_NONE if nothing judged it, and then the rest is zero
     bool passed;
-    LIST(Mark) marks;
+    LIST(VerdictMark) marks;
     LIST(Goal) goals;
     Sentences notes;
     const char *input; // the case that the rest describes: the one that went wrong, if any did

@@ -40,7 +40,7 @@ typedef enum {
     DO_ACTIVE_MASK,
     DO_CLOCK,
     DO_NOTHING,
-} Action;
+} SimAction;
 
 // An instruction's `mode`, by action. A comparison's is the set of relations that make it true.
 enum { RELATION_LESS = 1, RELATION_EQUAL = 2, RELATION_GREATER = 4, RELATION_UNORDERED = 8 };
@@ -85,7 +85,7 @@ typedef enum {
 
 typedef enum { SPACE_GLOBAL, SPACE_CONSTANT, SPACE_SHARED, SPACE_LOCAL, SPACE_PARAMETER } PtxSpace;
 
-typedef enum { SCOPE_BLOCK, SCOPE_DEVICE, SCOPE_COUNT } Scope;
+typedef enum { SCOPE_BLOCK, SCOPE_DEVICE, SCOPE_COUNT } MemoryScope;
 
 enum { NO_ROW = 0, NO_PLACE = -1, OUTPUT_LIMIT = 4, INPUT_LIMIT = 5 };
 

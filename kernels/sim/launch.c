@@ -80,7 +80,7 @@ static Region copy_arguments(const PtxFunction *entry, void *const *arguments) {
 }
 
 static void mark_writable(Machine *machine, uint64_t address) {
-    Buffer *buffer = sim_memory_buffer(machine->memory, address);
+    MemoryBuffer *buffer = sim_memory_buffer(machine->memory, address);
     if (!buffer)
         return;
     sim_visit(machine, &buffer->region);
@@ -89,7 +89,7 @@ static void mark_writable(Machine *machine, uint64_t address) {
 
 // A pointer may be one past its buffer, where another can start.
 static void find_writable_buffers(Machine *machine) {
-    const Program *program = &machine->program;
+    const LinkedKernel *program = &machine->program;
     for (size_t offset = 0; offset + 8 <= machine->arguments.size; offset += 8) {
         uint64_t address;
         memcpy(&address, machine->arguments.bytes + offset, sizeof address);

@@ -9,7 +9,7 @@
 enum { HEAP_BYTES = 8 << 20, NUMBERED_LIMIT = 1 << 20 };
 #define PLACED_END ((uint64_t)REGION_SHARED << REGION_SHIFT)
 
-static void drop_contents(Buffer *buffer) {
+static void drop_contents(MemoryBuffer *buffer) {
     if (!buffer->given.bytes)
         g_free(buffer->region.bytes);
     buffer->region.bytes = NULL;
@@ -17,7 +17,7 @@ static void drop_contents(Buffer *buffer) {
 }
 
 static void buffer_free(void *pointer) {
-    Buffer *buffer = pointer;
+    MemoryBuffer *buffer = pointer;
     drop_contents(buffer);
     g_free((char *)buffer->given.name);
     g_free(buffer);
@@ -34,7 +34,7 @@ SimMemory *sim_memory_new(void) {
 }
 
 static void *buffer_copy(const void *original, G_GNUC_UNUSED void *unused) {
-    Buffer *buffer = g_memdup2(original, sizeof *buffer);
+    MemoryBuffer *buffer = g_memdup2(original, sizeof *buffer);
     Region *region = &buffer->region;
     region->name = buffer->given.name = g_strdup(buffer->given.name);
     region->bytes =
@@ -76,7 +76,7 @@ void sim_memory_set_heap(SimMemory *memory, size_t bytes) {
 }
 
 static const SimBuffer *placed_at(const SimMemory *memory, guint index) {
-    return &((const Buffer *)memory->placed->pdata[index])->given;
+    return &((const MemoryBuffer *)memory->placed->pdata[index])->given;
 }
 
 // An empty buffer still has its address to itself.
@@ -97,9 +97,9 @@ static guint placed_index(const SimMemory *memory, uint64_t address) {
     return low;
 }
 
-static Buffer *nearest_placed(const SimMemory *memory, uint64_t address) {
+static MemoryBuffer *nearest_placed(const SimMemory *memory, uint64_t address) {
     guint next = placed_index(memory, address);
-    Buffer *nearest = NULL;
+    MemoryBuffer *nearest = NULL;
     uint64_t least = UINT64_MAX;
     for (guint b = next ? next - 1 : 0; b <= next && b < memory->placed->len; b++) {
         const SimBuffer *given = placed_at(memory, b);
@@ -113,7 +113,7 @@ static Buffer *nearest_placed(const SimMemory *memory, uint64_t address) {
     return nearest;
 }
 
-Buffer *sim_memory_buffer(const SimMemory *memory, uint64_t address) {
+MemoryBuffer *sim_memory_buffer(const SimMemory *memory, uint64_t address) {
     if (address < PLACED_END)
         return nearest_placed(memory, address);
     uint64_t index = (address >> REGION_SHIFT & ~REGION_CONSTANT) - REGION_BUFFERS;
@@ -133,8 +133,8 @@ static bool clear_place(SimMemory *memory, const SimBuffer *wanted, GError **err
     return true;
 }
 
-Buffer *sim_memory_make(SimMemory *memory, const SimBuffer *given, RegionKind kind,
-                        GError **error) {
+MemoryBuffer *sim_memory_make(SimMemory *memory, const SimBuffer *given, RegionKind kind,
+                              GError **error) {
     bool fits = given->size <= memory->limit - memory->total &&
                 (given->address || memory->numbered->len < NUMBERED_LIMIT);
     g_autofree uint8_t *own = fits && !given->bytes ? g_try_malloc0(given->size + 1) : NULL;
@@ -146,7 +146,7 @@ Buffer *sim_memory_make(SimMemory *memory, const SimBuffer *given, RegionKind ki
     }
     if (given->address && !clear_place(memory, given, error))
         return NULL;
-    Buffer *buffer = g_new0(Buffer, 1);
+    MemoryBuffer *buffer = g_new0(MemoryBuffer, 1);
     buffer->given = *given;
     buffer->given.name = g_strdup(given->name);
     if (given->address) {
@@ -168,12 +168,12 @@ Buffer *sim_memory_make(SimMemory *memory, const SimBuffer *given, RegionKind ki
 }
 
 uint64_t sim_memory_place(SimMemory *memory, const SimBuffer *given, GError **error) {
-    const Buffer *buffer = sim_memory_make(memory, given, IN_GLOBAL, error);
+    const MemoryBuffer *buffer = sim_memory_make(memory, given, IN_GLOBAL, error);
     return buffer ? buffer->given.address : 0;
 }
 
 bool sim_memory_remove(SimMemory *memory, uint64_t address) {
-    Buffer *buffer = sim_memory_buffer(memory, address);
+    MemoryBuffer *buffer = sim_memory_buffer(memory, address);
     if (!buffer || buffer->given.freed || address != buffer->given.address)
         return false;
     memory->heap -= buffer->on_heap ? buffer->given.size : 0;
@@ -186,7 +186,7 @@ bool sim_memory_remove(SimMemory *memory, uint64_t address) {
 
 // The live buffer that an address is in, or at the very end of.
 static Region *region_at(const SimMemory *memory, uint64_t address, size_t *offset) {
-    Buffer *buffer = sim_memory_buffer(memory, address);
+    MemoryBuffer *buffer = sim_memory_buffer(memory, address);
     *offset = buffer ? address - buffer->given.address : 0;
     return buffer && !buffer->given.freed && *offset <= buffer->given.size ? &buffer->region : NULL;
 }
@@ -227,7 +227,7 @@ size_t sim_memory_first(const SimMemory *memory, uint64_t address, size_t size, 
 uint64_t sim_memory_allocate(SimMemory *memory, uint64_t size) {
     SimBuffer given = {.name = "heap", .size = MAX(size, 1)};
     bool fits = given.size <= memory->heap_limit - memory->heap;
-    Buffer *buffer = fits ? sim_memory_make(memory, &given, IN_GLOBAL, NULL) : NULL;
+    MemoryBuffer *buffer = fits ? sim_memory_make(memory, &given, IN_GLOBAL, NULL) : NULL;
     if (!buffer)
         return 0;
     buffer->on_heap = true;
@@ -236,6 +236,6 @@ uint64_t sim_memory_allocate(SimMemory *memory, uint64_t size) {
 }
 
 bool sim_memory_release(SimMemory *memory, uint64_t address) {
-    const Buffer *buffer = sim_memory_buffer(memory, address);
+    const MemoryBuffer *buffer = sim_memory_buffer(memory, address);
     return buffer && buffer->on_heap ? sim_memory_remove(memory, address) : address == 0;
 }

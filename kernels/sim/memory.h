@@ -29,18 +29,19 @@ typedef struct {
     Region region;
     SimBuffer given;
     bool on_heap; // from a kernel's malloc
-} Buffer;
+} MemoryBuffer;
 
 struct SimMemory {
-    GPtrArray *numbered; // of Buffer: those whose addresses the simulator chose
-    GPtrArray *placed;   // of Buffer: the others, in order of address
+    GPtrArray *numbered; // of MemoryBuffer: those whose addresses the simulator chose
+    GPtrArray *placed;   // of MemoryBuffer: the others, in order of address
     GHashTable *modules; // digest → its variables' addresses
     size_t total, limit, heap, heap_limit;
 };
 
 // The buffer, freed or not, that holds the address, or else the nearest whose margin does; or NULL.
-Buffer *sim_memory_buffer(const SimMemory *memory, uint64_t address);
-Buffer *sim_memory_make(SimMemory *memory, const SimBuffer *given, RegionKind kind, GError **error);
+MemoryBuffer *sim_memory_buffer(const SimMemory *memory, uint64_t address);
+MemoryBuffer *sim_memory_make(SimMemory *memory, const SimBuffer *given, RegionKind kind,
+                              GError **error);
 // A kernel's malloc, which gives 0 when the heap is full, and its free.
 uint64_t sim_memory_allocate(SimMemory *memory, uint64_t size);
 bool sim_memory_release(SimMemory *memory, uint64_t address);

@@ -23,7 +23,7 @@ static bool make(SimMemory *memory, const PtxVariable *variable, SimBuffer given
     given.name = variable->public.short_name;
     given.size = variable->public.size;
     given.initialised = true;
-    const Buffer *buffer =
+    const MemoryBuffer *buffer =
         sim_memory_make(memory, &given, variable->public.constant ? IN_CONSTANT : IN_GLOBAL, error);
     if (!buffer)
         return false;

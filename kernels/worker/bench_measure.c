@@ -110,7 +110,7 @@ bool bench_suits(const Bench *bench, const char *rung, GError **reason) {
 // loop is there to show, so it is still timed.
 static Measure check_output(const Bench *bench, bool serial) {
     job_progress(bench->job, -1, _("checking against fp64"));
-    Comparison check = ladder_compare(bench->x, bench->y, bench->rows, bench->n);
+    OutputComparison check = ladder_compare(bench->x, bench->y, bench->rows, bench->n);
     return (Measure){.correct = check.missed_rows == 0 && bench->device->findings.count == 0,
                      .drifts = serial && check.missed_rows > 0 && isfinite(check.worst.error),
                      .max_rel_error = check.worst.error};

@@ -76,7 +76,7 @@ bool ladder_run(Device *device, const SoftmaxPlan *plan, const float *x, float *
            device_read(device, run->y, y, run->bytes, error);
 }
 
-Comparison ladder_compare(const float *x, const float *y, int rows, int n) {
+OutputComparison ladder_compare(const float *x, const float *y, int rows, int n) {
     Buffer input = {ELEMENT_F32, (size_t)rows * n, .bytes = (float *)x};
     Buffer output = {ELEMENT_F32, input.count, true, (float *)y};
     SoftmaxReference reference = {&input, n, .output = ELEMENT_F32};

@@ -25,4 +25,4 @@ PlanDevice softmax_plan_device(const Device *device);
 bool ladder_run(Device *device, const SoftmaxPlan *plan, const float *x, float *y, size_t count,
                 LadderRun *run, GError **error);
 // Holds the output against the judge's reference.
-Comparison ladder_compare(const float *x, const float *y, int rows, int n);
+OutputComparison ladder_compare(const float *x, const float *y, int rows, int n);

@@ -5,6 +5,7 @@
 #include "kernels/worker/job.h"
 #include "kernels/worker/messages.h"
 
+#include <signal.h>
 #include <sys/wait.h>
 
 struct Worker {
@@ -93,7 +94,7 @@ static WorkerStatus report_death(Worker *worker, GError **error) {
                     _("Compiling or checking the kernel was stopped after %s."), time);
     else if (code == WORKER_EXIT_LUA_TOO_SLOW || code == WORKER_EXIT_LUA_TOO_BIG)
         fail(error, _("The problem's Lua was stopped for using more than its time or memory."));
-    else if (code > 128)
+    else if (code > 128 && code - 128 < NSIG)
         fail(error, _("The process that runs kernels ended unexpectedly (%s)."),
              error_signal_name(code - 128));
     else

@@ -166,7 +166,7 @@ static json_t *element_json(const ComparedElement *element) {
                      data_from_real(expected->accuracy), "unwritten", element->unwritten);
 }
 
-static json_t *comparison_json(const Comparison *c) {
+static json_t *comparison_json(const OutputComparison *c) {
     json_t *examples = json_array();
     for (size_t i = 0; i < MIN(c->wrong, COMPARISON_EXAMPLES); i++)
         json_array_append_new(examples, element_json(&c->first_wrong[i]));
@@ -187,7 +187,7 @@ static int compare(lua_State *lua) {
     if (softmax && softmax->x->count != actual->count)
         box_fail(lua, _("a softmax's input and output must have the same length"));
     lua_settop(lua, 5);
-    Comparison comparison;
+    OutputComparison comparison;
     if (softmax) {
         softmax->output = actual->type;
         watchdog_stop();

@@ -15,7 +15,7 @@ typedef struct {
 } Case;
 
 static void judge(const Device *device, Case *c, const float *x, const float *y) {
-    Comparison check = ladder_compare(x, y, c->rows, c->n);
+    OutputComparison check = ladder_compare(x, y, c->rows, c->n);
     if (device->findings.count)
         fail_msg("%s, %d x %d: %s", c->kernel, c->rows, c->n,
                  device->findings.items[0].found.message);

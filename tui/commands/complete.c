@@ -19,8 +19,7 @@ static void offer_options(const GArray *options) {
     for (guint i = 0; i < options->len; i++) {
         const Option *option = &g_array_index(options, Option, i);
         g_autofree char *name = option_spelling(option);
-        if (option->help)
-            offer(name, option->help);
+        offer(name, option->help);
     }
 }
 

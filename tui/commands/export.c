@@ -25,7 +25,9 @@ static Status run(const void *settings, const Arguments *arguments) {
         return command_refuse(_("export one lesson or folder at a time"));
     if (request->worksheet && request->key)
         return command_refuse(_("give --worksheet or --key, not both"));
-    Sheet sheet = request->worksheet ? SHEET_WORKSHEET : request->key ? SHEET_KEY : SHEET_HANDOUT;
+    HandoutKind sheet = request->worksheet ? SHEET_WORKSHEET
+                        : request->key     ? SHEET_KEY
+                                           : SHEET_HANDOUT;
     const Writer *writer = request->to == TO_HTML ? &WRITER_HTML : &WRITER_TEXT;
     if (writer == &WRITER_HTML) // the page is UTF-8, whatever the terminal is
         setlocale(LC_CTYPE, system_utf8_locale);

@@ -42,8 +42,6 @@ GArray *help_for_options(const OptionGroup *group) {
     g_array_set_clear_func(help, clear_option_help);
     for (guint i = 0; i < options->len; i++) {
         const Option *option = &g_array_index(options, Option, i);
-        if (!option->help)
-            continue;
         g_auto(GStrv) choices = option_choices(option);
         OptionHelp entry = {option_label(option, choices), option_text(option, choices)};
         g_array_append_val(help, entry);

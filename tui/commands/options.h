@@ -42,7 +42,7 @@ struct Option {
     const char *name;   // "format" for --format; help leaves out a name that is just the letter
     char letter;        // 'f' for -f, or 0
     const char *value;  // what help calls the value; without it, help lists `choices` as a|b
-    const char *help;   // marked with N_(); NULL keeps the option out of help and completions
+    const char *help;   // marked with N_()
     const char *preset; // is read before the command line, and shown as the default
     // The values that help lists and shells offer, as a fixed list or from a function.
     const char *const *choices;

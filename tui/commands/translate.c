@@ -35,7 +35,7 @@ static bool check_parts(const Edition *edition, char *const *wanted) {
     for (guint i = 0; i < edition_parts(edition)->len; i++) {
         const Template *part = edition_parts(edition)->pdata[i];
         g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
-        Tally tally = edition_review(edition, part, problems);
+        TranslationTally tally = edition_review(edition, part, problems);
         g_autofree char *path = edition_path(edition, part);
         if (!is_wanted(part, wanted) || problems->len == 0)
             continue;
@@ -57,7 +57,7 @@ Status translate_check(const Course *course) {
     return check_parts(edition, NULL) ? STATUS_FINE : STATUS_FAILED;
 }
 
-static void add_row(GPtrArray *cells, const char *name, Tally tally) {
+static void add_row(GPtrArray *cells, const char *name, TranslationTally tally) {
     const int counts[] = {tally.sentences, tally.words, tally.missing, tally.stale, tally.faulty};
     g_ptr_array_add(cells, g_strdup(name));
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
@@ -72,17 +72,17 @@ static void print_tallies(const Edition *edition, char *const *wanted) {
                                {.title.text = _("stale"), .align = ALIGN_RIGHT},
                                {.title.text = _("faulty"), .align = ALIGN_RIGHT}};
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-    Tally all = {0};
+    TranslationTally all = {0};
     for (guint i = 0; i < edition_parts(edition)->len; i++) {
         const Template *part = edition_parts(edition)->pdata[i];
         if (!is_wanted(part, wanted))
             continue;
         g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
-        Tally tally = edition_review(edition, part, problems);
+        TranslationTally tally = edition_review(edition, part, problems);
         add_row(cells, part->name, tally);
-        all = (Tally){all.sentences + tally.sentences, all.words + tally.words,
-                      all.missing + tally.missing, all.stale + tally.stale,
-                      all.faulty + tally.faulty};
+        all = (TranslationTally){all.sentences + tally.sentences, all.words + tally.words,
+                                 all.missing + tally.missing, all.stale + tally.stale,
+                                 all.faulty + tally.faulty};
     }
     if (cells->len > G_N_ELEMENTS(columns))
         add_row(cells, _("in all"), all);

@@ -9,7 +9,7 @@ enum { LINES_TO_CHOOSE = 1, LINES_TO_WORK = 3, LINES_FOR_CODE = 12 };
 
 typedef struct {
     const Writer *writer;
-    Sheet sheet;
+    HandoutKind sheet;
     Visit *visit;
     int questions;   // how many have been written, of every lesson
     bool has_points; // each question says what it is worth
@@ -232,8 +232,8 @@ static Summary summarise(Course *course, int first, int last) {
     return summary;
 }
 
-static void write_front(const Writer *writer, Course *course, int first, int last, Sheet sheet,
-                        int64_t seed) {
+static void write_front(const Writer *writer, Course *course, int first, int last,
+                        HandoutKind sheet, int64_t seed) {
     writer->begin(first == last ? course_outline(course, first)->title : course->title);
     if (sheet == SHEET_HANDOUT)
         writer->contents(course, first, last);
@@ -251,7 +251,7 @@ static void write_front(const Writer *writer, Course *course, int first, int las
         writer_literal(writer, total);
 }
 
-bool handout_write(const Writer *writer, Course *course, Sheet sheet, int64_t seed) {
+bool handout_write(const Writer *writer, Course *course, HandoutKind sheet, int64_t seed) {
     g_autoptr(Worker) worker = worker_new();
     int first = MAX(course->chosen, 0), last = course->chosen < 0 ? course->count - 1 : first;
     bool whole = true;

@@ -199,10 +199,10 @@ static bool is_for(po_message_t message, po_message_t english) {
     return g_str_equal(first, second);
 }
 
-Tally edition_review(const Edition *edition, const Template *part, GPtrArray *problems) {
+TranslationTally edition_review(const Edition *edition, const Template *part, GPtrArray *problems) {
     g_autofree char *path = edition_path(edition, part);
     g_autoptr(GPtrArray) messages = translation_file_messages(part->file);
-    Tally tally = {.sentences = (int)messages->len};
+    TranslationTally tally = {.sentences = (int)messages->len};
     for (guint i = 0; i < messages->len; i++) {
         po_message_t english = messages->pdata[i];
         g_autofree char *identity = extract_identity(english), *fault = NULL;

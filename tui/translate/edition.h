@@ -22,8 +22,8 @@ bool edition_update(Edition *edition, const Template *part, GError **error);
 typedef struct {
     int sentences, words;
     int missing, stale, faulty;
-} Tally;
+} TranslationTally;
 
 // Adds a line to `problems` for each sentence that is missing, stale or faulty, up to a few of
 // each.
-Tally edition_review(const Edition *edition, const Template *part, GPtrArray *problems);
+TranslationTally edition_review(const Edition *edition, const Template *part, GPtrArray *problems);

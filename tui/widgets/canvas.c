@@ -7,7 +7,7 @@ enum { WIDTH_LIMIT = 250, HEIGHT_LIMIT = 100 };
 enum { FAR = 1000 }; // places are held within this of the corner, which bounds every loop
 enum { NORTH = 1, EAST = 2, SOUTH = 4, WEST = 8 };
 
-static const Codec shape_codec = ENUMERATION(Shape, "text", "box", "fill", "line", "arrow");
+static const Codec shape_codec = ENUMERATION(StrokeShape, "text", "box", "fill", "line", "arrow");
 static const Codec stroke_codec =
     RECORD(Stroke, (&(const Stroke){.x = 1, .y = 1, .text = ""}),
            FIELD_OF(Stroke, op, &shape_codec, .required = true), FIELD(Stroke, x), FIELD(Stroke, y),

@@ -3,11 +3,11 @@
 
 #include "tui/widgets/parts.h"
 
-typedef enum { DRAW_TEXT, DRAW_BOX, DRAW_FILL, DRAW_LINE, DRAW_ARROW } Shape;
+typedef enum { DRAW_TEXT, DRAW_BOX, DRAW_FILL, DRAW_LINE, DRAW_ARROW } StrokeShape;
 
 // Places count from 1.
 typedef struct {
-    Shape op;
+    StrokeShape op;
     int x, y, to_x, to_y, width, height;
     const char *text;
     Style style;

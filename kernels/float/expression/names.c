@@ -10,7 +10,7 @@
 typedef struct {
     const char *prefix;
     Dialect dialect;
-    Call call;
+    CallSpelling call;
 } Owner;
 
 static const Owner owners[] = {
@@ -98,8 +98,8 @@ static bool open_call(Parser *parser) {
 }
 
 // The first `given` of the node's children are already in `arguments`.
-static bool parse_arguments(Parser *parser, Syntax node, Operand *arguments, int given, int start,
-                            Operand *operand) {
+static bool parse_arguments(Parser *parser, Syntax node, ParsedOperand *arguments, int given,
+                            int start, ParsedOperand *operand) {
     int wanted = node.child_count - given, count = 0;
     // In sqrt(2,25) the comma can only be a decimal comma, but pasted code never has one.
     bool list = wanted > 1 || node.call != CALL_BARE;
@@ -142,9 +142,9 @@ static bool parse_dtype(Parser *parser, ValueType *type) {
 }
 
 // np.array(x), or torch.tensor([x], dtype=torch.half).
-static bool parse_array(Parser *parser, const Name *name, Operand *operand) {
+static bool parse_array(Parser *parser, const Name *name, ParsedOperand *operand) {
     Syntax node = {SYNTAX_CAST, .child_count = 1, .call = CALL_LIBRARY};
-    Operand child;
+    ParsedOperand child;
     if (!open_call(parser))
         return false;
     bool listed = parser_accept(parser, "[");
@@ -168,13 +168,13 @@ static bool parse_array(Parser *parser, const Name *name, Operand *operand) {
 }
 
 static bool add_constant(Parser *parser, const Name *name, ValueType type, char *owned_value,
-                         Operand *operand) {
+                         ParsedOperand *operand) {
     Syntax node = {SYNTAX_CONSTANT, .text = owned_value, .type = type};
     return parser_add(parser, node, NULL, name->start, operand);
 }
 
 // np.finfo(np.float32).eps, which in PyTorch is a Python float.
-static bool parse_finfo(Parser *parser, const Name *name, Operand *operand) {
+static bool parse_finfo(Parser *parser, const Name *name, ParsedOperand *operand) {
     ValueType type;
     if (!open_call(parser) || !parse_dtype(parser, &type) || !parser_close(parser) ||
         !parser_expect(parser, ".", _("expected a limit such as .eps")))
@@ -199,7 +199,7 @@ static bool parse_finfo(Parser *parser, const Name *name, Operand *operand) {
     return refuse_name(parser, name);
 }
 
-static bool parse_constant(Parser *parser, const Name *name, Operand *operand) {
+static bool parse_constant(Parser *parser, const Name *name, ParsedOperand *operand) {
     // Those with no type are Python's floats.
     static const char *const constants[][3] = {
         {"pi", NULL, "0x1.921fb54442d18p1"},
@@ -265,20 +265,20 @@ bool starts_cast(Parser *parser) {
             g_str_equal(words, "char"));
 }
 
-bool parse_cast(Parser *parser, Operand *operand) {
+bool parse_cast(Parser *parser, ParsedOperand *operand) {
     int start = (int)(parser_peek(parser) - parser->text);
     parser_accept(parser, "(");
     g_autofree char *words = take_c_type(parser, ")");
     Syntax node;
-    Operand child;
+    ParsedOperand child;
     return find_c_type(parser, words, start, &node) && parser_note(parser, DIALECT_C, start) &&
            parse_factor(parser, &child) && parser_add(parser, node, &child, start, operand);
 }
 
-static bool parse_static_cast(Parser *parser, const Name *name, Operand *operand) {
+static bool parse_static_cast(Parser *parser, const Name *name, ParsedOperand *operand) {
     g_autofree char *words = take_c_type(parser, ">");
     Syntax node;
-    Operand child;
+    ParsedOperand child;
     return find_c_type(parser, words, name->start, &node) &&
            parser_note(parser, DIALECT_CPP, name->start) &&
            parse_arguments(parser, node, &child, 0, name->start, operand);
@@ -297,7 +297,7 @@ static const char *converted_type(const char *word) {
 }
 
 // np.float32(x), double(x) or __float2half(x).
-static bool parse_type_call(Parser *parser, const Name *name, Operand *operand) {
+static bool parse_type_call(Parser *parser, const Name *name, ParsedOperand *operand) {
     bool bare = name->owner->call == CALL_BARE;
     Syntax node = {SYNTAX_CAST, .child_count = 1, .call = name->owner->call, .has_type = true};
     const char *type = converted_type(name->word);
@@ -310,14 +310,14 @@ static bool parse_type_call(Parser *parser, const Name *name, Operand *operand) 
     if (bare && !(shared ? parser_lean(parser, DIALECT_PYTHON, name->start)
                          : parser_note(parser, DIALECT_CPP, name->start)))
         return false;
-    Operand child;
+    ParsedOperand child;
     return parse_arguments(parser, node, &child, 0, name->start, operand);
 }
 
-static bool parse_call(Parser *parser, const Name *name, Operand *operand) {
+static bool parse_call(Parser *parser, const Name *name, ParsedOperand *operand) {
     const Owner *owner = name->owner;
     Syntax node = {.call = owner->call};
-    Operand arguments[3];
+    ParsedOperand arguments[3];
     if (owner->dialect != DIALECT_PLAIN && !parser_note(parser, owner->dialect, name->start))
         return false;
     if (owner->call == CALL_LIBRARY) {
@@ -340,7 +340,7 @@ static bool parse_call(Parser *parser, const Name *name, Operand *operand) {
            parse_arguments(parser, node, arguments, 0, name->start, operand);
 }
 
-bool parse_name(Parser *parser, Operand *operand) {
+bool parse_name(Parser *parser, ParsedOperand *operand) {
     g_auto(Name) name = take_name(parser);
     if (g_str_equal(name.word, "static_cast") && parser_accept(parser, "<"))
         return parse_static_cast(parser, &name, operand);
@@ -358,9 +358,9 @@ bool parse_name(Parser *parser, Operand *operand) {
                       operand);
 }
 
-static bool parse_method(Parser *parser, int at, Operand *operand) {
+static bool parse_method(Parser *parser, int at, ParsedOperand *operand) {
     g_autofree char *word = take_word(parser);
-    Operand arguments[3] = {*operand};
+    ParsedOperand arguments[3] = {*operand};
     Syntax node = {SYNTAX_CAST, .child_count = 1, .call = CALL_METHOD, .symbol = ""};
     bool item = g_str_equal(word, "item"), astype = g_str_equal(word, "astype");
     if (!parser_note(parser, item ? DIALECT_PYTHON : astype ? DIALECT_NUMPY : DIALECT_TORCH, at))
@@ -378,7 +378,7 @@ static bool parse_method(Parser *parser, int at, Operand *operand) {
     return parse_arguments(parser, in_library(node), arguments, 1, operand->start, operand);
 }
 
-bool parse_methods(Parser *parser, Operand *operand) {
+bool parse_methods(Parser *parser, ParsedOperand *operand) {
     while (parser->text[parser->at] == '.' && word_length(parser->text + parser->at + 1))
         if (!parse_method(parser, parser->at++, operand))
             return false;

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     int node, start, end;
-} Operand;
+} ParsedOperand;
 
 int word_length(const char *text);
 bool starts_number(const char *text);
@@ -37,14 +37,15 @@ bool parser_note(Parser *parser, Dialect dialect, int at);
 // The same for a spelling that C and Python share.
 bool parser_lean(Parser *parser, Dialect dialect, int at);
 // The node runs from `start` to where the parser is. It takes over node.text.
-bool parser_add(Parser *parser, Syntax node, const Operand *children, int start, Operand *operand);
+bool parser_add(Parser *parser, Syntax node, const ParsedOperand *children, int start,
+                ParsedOperand *operand);
 
-bool parse_expression(Parser *parser, Operand *operand);
-bool parse_factor(Parser *parser, Operand *operand);
+bool parse_expression(Parser *parser, ParsedOperand *operand);
+bool parse_factor(Parser *parser, ParsedOperand *operand);
 // A variable, a constant or a call.
-bool parse_name(Parser *parser, Operand *operand);
+bool parse_name(Parser *parser, ParsedOperand *operand);
 // Any calls such as .half() that follow the operand.
-bool parse_methods(Parser *parser, Operand *operand);
+bool parse_methods(Parser *parser, ParsedOperand *operand);
 // Whether the bracket that comes next holds a type, as in (float)x.
 bool starts_cast(Parser *parser);
-bool parse_cast(Parser *parser, Operand *operand);
+bool parse_cast(Parser *parser, ParsedOperand *operand);

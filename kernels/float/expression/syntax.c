@@ -79,13 +79,14 @@ bool parser_lean(Parser *parser, Dialect dialect, int at) {
     return allows_types(parser, at);
 }
 
-bool parser_add(Parser *parser, Syntax node, const Operand *children, int start, Operand *operand) {
+bool parser_add(Parser *parser, Syntax node, const ParsedOperand *children, int start,
+                ParsedOperand *operand) {
     GArray *nodes = parser->tree->nodes;
     node.start = start;
     node.end = parser->at;
     for (int i = 0; i < node.child_count; i++)
         node.children[i] = children[i].node;
-    *operand = (Operand){(int)nodes->len, node.start, node.end};
+    *operand = (ParsedOperand){(int)nodes->len, node.start, node.end};
     g_array_append_val(nodes, node);
     return nodes->len <= EXPRESSION_NODE_LIMIT ||
            text_fail(parser->error, node.child_count ? parser->at : start,
@@ -94,13 +95,13 @@ bool parser_add(Parser *parser, Syntax node, const Operand *children, int start,
 }
 
 static bool add_operator(Parser *parser, Operation operation, const char *symbol,
-                         const Operand *children, int start, Operand *operand) {
+                         const ParsedOperand *children, int start, ParsedOperand *operand) {
     Syntax node = {SYNTAX_OPERATION, .child_count = operation_arity(operation), .symbol = symbol,
                    .operation = operation};
     return parser_add(parser, node, children, start, operand);
 }
 
-static bool parse_number(Parser *parser, Operand *operand) {
+static bool parse_number(Parser *parser, ParsedOperand *operand) {
     int start = next_offset(parser);
     Literal literal;
     if (!literal_scan(parser->text, start, parser->argument_lists ? 0 : LITERAL_COMMAS, &literal,
@@ -119,18 +120,18 @@ static bool parse_number(Parser *parser, Operand *operand) {
 }
 
 // Python writes float('inf').
-static bool parse_quoted(Parser *parser, Operand *operand) {
+static bool parse_quoted(Parser *parser, ParsedOperand *operand) {
     char quote[] = {*parser_peek(parser), '\0'};
     int start = next_offset(parser);
     parser_accept(parser, quote);
     if (!parser_note(parser, DIALECT_PYTHON, start) || !parse_factor(parser, operand) ||
         !parser_expect(parser, quote, _("expected the closing quotation mark")))
         return false;
-    *operand = (Operand){operand->node, start, parser->at};
+    *operand = (ParsedOperand){operand->node, start, parser->at};
     return true;
 }
 
-static bool parse_primary(Parser *parser, Operand *operand) {
+static bool parse_primary(Parser *parser, ParsedOperand *operand) {
     const char *next = parser_peek(parser);
     int start = next_offset(parser);
     if (starts_number(next))
@@ -142,13 +143,13 @@ static bool parse_primary(Parser *parser, Operand *operand) {
     if (!parser_expect(parser, "(", _("expected a number, a name or '('")) ||
         !parse_expression(parser, operand) || !parser_close(parser))
         return false;
-    *operand = (Operand){operand->node, start, parser->at};
+    *operand = (ParsedOperand){operand->node, start, parser->at};
     return parse_methods(parser, operand);
 }
 
 // A power binds more tightly than the sign before it, and 2^3^2 is 2^9.
-static bool parse_power(Parser *parser, Operand *operand) {
-    Operand sides[2];
+static bool parse_power(Parser *parser, ParsedOperand *operand) {
+    ParsedOperand sides[2];
     if (!parse_primary(parser, &sides[0]))
         return false;
     *operand = sides[0];
@@ -176,9 +177,9 @@ static bool accept_minus(Parser *parser) {
     return length > 0;
 }
 
-static bool parse_prefixed(Parser *parser, Operand *operand) {
+static bool parse_prefixed(Parser *parser, ParsedOperand *operand) {
     int start = next_offset(parser);
-    Operand child;
+    ParsedOperand child;
     if (accept_minus(parser))
         return parse_factor(parser, &child) &&
                add_operator(parser, OP_NEGATE, "−", &child, start, operand);
@@ -191,7 +192,7 @@ static bool parse_prefixed(Parser *parser, Operand *operand) {
     return starts_cast(parser) ? parse_cast(parser, operand) : parse_power(parser, operand);
 }
 
-bool parse_factor(Parser *parser, Operand *operand) {
+bool parse_factor(Parser *parser, ParsedOperand *operand) {
     if (parser->depth > EXPRESSION_NESTING_LIMIT)
         return text_fail(parser->error, parser->at, _("an expression can nest at most %d deep"),
                          EXPRESSION_NESTING_LIMIT);
@@ -253,7 +254,8 @@ static const Operator *accept_operator(Parser *parser, Level lowest) {
 }
 
 // Operators of one level go from left to right.
-static bool parse_operators(Parser *parser, Level lowest, int *comparisons, Operand *operand) {
+static bool parse_operators(Parser *parser, Level lowest, int *comparisons,
+                            ParsedOperand *operand) {
     if (!parse_factor(parser, operand))
         return false;
     for (;;) {
@@ -269,20 +271,20 @@ static bool parse_operators(Parser *parser, Level lowest, int *comparisons, Oper
             !(*node.symbol == '/' ? parser_note(parser, DIALECT_PYTHON, at)
                                   : parser_lean(parser, DIALECT_C, at)))
             return false;
-        Operand sides[2] = {*operand};
+        ParsedOperand sides[2] = {*operand};
         if (!parse_operators(parser, found->level + 1, comparisons, &sides[1]) ||
             !parser_add(parser, node, sides, sides[0].start, operand))
             return false;
     }
 }
 
-bool parse_expression(Parser *parser, Operand *operand) {
+bool parse_expression(Parser *parser, ParsedOperand *operand) {
     int comparisons = 0;
     return parse_operators(parser, LEVEL_EQUALITY, &comparisons, operand);
 }
 
 static bool parse_whole(Parser *parser) {
-    Operand root;
+    ParsedOperand root;
     if (!slip_check_assignment(parser->text, parser->error) || !parse_expression(parser, &root))
         return false;
     // A statement pasted from C ends in a semicolon.

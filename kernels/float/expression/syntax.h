@@ -24,7 +24,7 @@ typedef enum {
     CALL_MATH,     // math.exp(x)
     CALL_LIBRARY,  // np.exp(x), torch.tensor(x)
     CALL_METHOD,   // x.exp(), x.half()
-} Call;
+} CallSpelling;
 
 enum { ORDER_LESS = 1, ORDER_EQUAL = 2, ORDER_GREATER = 4, ORDER_NONE = 8 };
 
@@ -32,7 +32,7 @@ typedef struct {
     SyntaxKind kind;
     int start, end; // its bytes, without brackets around the whole
     int child_count, children[3];
-    Call call;
+    CallSpelling call;
     const char *symbol; // the operator or the function's name, as it is shown
     Operation operation;
     unsigned orders; // for which a comparison is true

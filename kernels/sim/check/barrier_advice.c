@@ -4,12 +4,12 @@
 #include "kernels/sim/check/race.h"
 
 typedef struct {
-    const Program *program;
+    const LinkedKernel *program;
     int upper, lower;     // the two accesses, in the order of their lines
     const bool *barriers; // for each instruction, whether it would order their threads
 } Gap;
 
-static bool *mark_barriers(const Program *program, Distance apart) {
+static bool *mark_barriers(const LinkedKernel *program, Distance apart) {
     bool *barriers = g_new(bool, program->length);
     for (int at = 0; at < program->length; at++) {
         const Instruction *i = &program->code[at];
@@ -78,7 +78,7 @@ static const char *advice_past_barrier(Machine *machine, Gap gap, int barrier) {
 }
 
 const char *sim_barrier_advice(Machine *machine, const Race *race) {
-    const Program *program = &machine->program;
+    const LinkedKernel *program = &machine->program;
     int a = race->earlier.site, b = race->now.site;
     bool in_order = program->code[a].blame.place.line < program->code[b].blame.place.line;
     g_autofree bool *barriers = mark_barriers(program, race->apart);

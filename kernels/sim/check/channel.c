@@ -21,7 +21,7 @@ typedef struct {
 } Lead;
 
 // A subject is some threads, or a channel as read or as acquired. Only the first are odd.
-static void *threads_subject(const Order *order, About about, ThreadId thread) {
+static void *threads_subject(const SyncOrder *order, About about, ThreadId thread) {
     int shift = about == ABOUT_THREAD ? 0 : about == ABOUT_WARP ? WARP_SHIFT : order->block_shift;
     return GSIZE_TO_POINTER((gsize)(thread >> shift) << 3 | about << 1 | 1);
 }
@@ -48,8 +48,8 @@ static void channel_discard(void *pointer) {
     g_free(channel);
 }
 
-Order *sim_order_new(int block_shift) {
-    Order *order = g_new0(Order, 1);
+SyncOrder *sim_order_new(int block_shift) {
+    SyncOrder *order = g_new0(SyncOrder, 1);
     order->now = 1;
     order->block_shift = block_shift;
     order->channels = g_hash_table_new_full(channel_hash, channel_equal, channel_discard, NULL);
@@ -57,14 +57,14 @@ Order *sim_order_new(int block_shift) {
     return order;
 }
 
-void sim_order_free(Order *order) {
+void sim_order_free(SyncOrder *order) {
     g_hash_table_unref(order->channels);
     g_array_unref(order->search);
     g_free(order);
 }
 
-OrderChannel *sim_channel_find(Order *order, const Warp *warp, uint64_t address, Scope scope,
-                               bool make) {
+OrderChannel *sim_channel_find(SyncOrder *order, const Warp *warp, uint64_t address,
+                               MemoryScope scope, bool make) {
     OrderChannel key = {.address = address,
                         .block =
                             scope == SCOPE_BLOCK ? warp->first_thread >> order->block_shift : 0};
@@ -93,7 +93,7 @@ static Time covered(const OrderChannel *channel, void *subject, Time read_at) {
     return 0;
 }
 
-static bool add_fact(Order *order, OrderChannel *channel, void *subject, Time covers) {
+static bool add_fact(SyncOrder *order, OrderChannel *channel, void *subject, Time covers) {
     guint earlier = covers ? GPOINTER_TO_UINT(g_hash_table_lookup(channel->latest, subject)) : 0;
     if (covers <= (earlier ? g_array_index(channel->facts, Fact, earlier - 1).covers : 0))
         return false;
@@ -104,7 +104,7 @@ static bool add_fact(Order *order, OrderChannel *channel, void *subject, Time co
     return true;
 }
 
-bool sim_channel_tell(Order *order, OrderChannel *channel, About about, ThreadId thread,
+bool sim_channel_tell(SyncOrder *order, OrderChannel *channel, About about, ThreadId thread,
                       Time covers) {
     return add_fact(order, channel, threads_subject(order, about, thread), covers);
 }
@@ -140,7 +140,7 @@ static guint channel_number(const void *channel) {
     return ((const OrderChannel *)channel)->number;
 }
 
-void sim_learn(Order *order, Learned **learned, OrderChannel *channel, Reading reading) {
+void sim_learn(SyncOrder *order, Learned **learned, OrderChannel *channel, Reading reading) {
     if (!*learned)
         *learned = g_hash_table_new(channel_number, NULL);
     Reading old = unpack(g_hash_table_lookup(*learned, channel));
@@ -150,13 +150,13 @@ void sim_learn(Order *order, Learned **learned, OrderChannel *channel, Reading r
     order->overwhelmed |= g_hash_table_size(*learned) > LEARNED_LIMIT;
 }
 
-void sim_hand_over(Order *order, Learned **from, Learned **to) {
+void sim_hand_over(SyncOrder *order, Learned **from, Learned **to) {
     for (Walk walk = {0}; walk_on(&walk, *from);)
         sim_learn(order, to, walk.channel, walk.reading);
     g_clear_pointer(from, g_hash_table_unref);
 }
 
-void sim_acquire(Order *order, Learned *from, Learned **to) {
+void sim_acquire(SyncOrder *order, Learned *from, Learned **to) {
     for (Walk walk = {0}; walk_on(&walk, from);) {
         Reading acquired = {walk.reading.read_at, walk.reading.read_at};
         if (from == *to)
@@ -166,7 +166,7 @@ void sim_acquire(Order *order, Learned *from, Learned **to) {
     }
 }
 
-void sim_channel_pass_on(Order *order, OrderChannel *channel, Learned *learned) {
+void sim_channel_pass_on(SyncOrder *order, OrderChannel *channel, Learned *learned) {
     for (Walk walk = {0}; walk_on(&walk, learned);) {
         order->effort++;
         if (walk.channel == channel)
@@ -180,7 +180,7 @@ void sim_channel_pass_on(Order *order, OrderChannel *channel, Learned *learned) 
     }
 }
 
-static void add_lead(Order *order, Lead lead, Time after) {
+static void add_lead(SyncOrder *order, Lead lead, Time after) {
     OrderChannel *channel = lead.channel;
     order->effort++;
     // What was read before the access was made cannot say that it is over.
@@ -192,7 +192,7 @@ static void add_lead(Order *order, Lead lead, Time after) {
     g_array_append_val(order->search, lead);
 }
 
-static void add_leads(Order *order, OrderChannel *channel, Reading reading, bool needs_fence,
+static void add_leads(SyncOrder *order, OrderChannel *channel, Reading reading, bool needs_fence,
                       Time after) {
     add_lead(order, (Lead){channel, needs_fence ? reading.acquired_at : reading.read_at, true},
              after);
@@ -200,12 +200,12 @@ static void add_leads(Order *order, OrderChannel *channel, Reading reading, bool
         add_lead(order, (Lead){channel, reading.read_at, false}, after);
 }
 
-bool sim_is_too_much(const Order *order, uint64_t instructions) {
+bool sim_is_too_much(const SyncOrder *order, uint64_t instructions) {
     return order->effort > EFFORT_ALLOWED + EFFORT_AN_INSTRUCTION * instructions;
 }
 
 bool sim_order_learned(Machine *machine, OrderQuestion question) {
-    Order *order = machine->order;
+    SyncOrder *order = machine->order;
     if (!order->has_channels)
         return order->overwhelmed;
     const Warp *warp = question.warp;

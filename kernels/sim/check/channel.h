@@ -31,18 +31,18 @@ typedef enum {
 } About;
 
 // NULL if there is none, unless `make`.
-OrderChannel *sim_channel_find(Order *order, const Warp *warp, uint64_t address, Scope scope,
-                               bool make);
+OrderChannel *sim_channel_find(SyncOrder *order, const Warp *warp, uint64_t address,
+                               MemoryScope scope, bool make);
 // Says that what the thread, or its warp or block, did before `covers` is over. True if it is news.
-bool sim_channel_tell(Order *order, OrderChannel *channel, About about, ThreadId thread,
+bool sim_channel_tell(SyncOrder *order, OrderChannel *channel, About about, ThreadId thread,
                       Time covers);
-void sim_channel_pass_on(Order *order, OrderChannel *channel, Learned *learned);
+void sim_channel_pass_on(SyncOrder *order, OrderChannel *channel, Learned *learned);
 
 // Whether following channels has taken far longer than running that many instructions.
-bool sim_is_too_much(const Order *order, uint64_t instructions);
+bool sim_is_too_much(const SyncOrder *order, uint64_t instructions);
 
-void sim_learn(Order *order, Learned **learned, OrderChannel *channel, Reading reading);
+void sim_learn(SyncOrder *order, Learned **learned, OrderChannel *channel, Reading reading);
 // Leaves `from` empty.
-void sim_hand_over(Order *order, Learned **from, Learned **to);
+void sim_hand_over(SyncOrder *order, Learned **from, Learned **to);
 // Adds to `to` what was read in `from` and not yet acquired, as acquired. They may be the same.
-void sim_acquire(Order *order, Learned *from, Learned **to);
+void sim_acquire(SyncOrder *order, Learned *from, Learned **to);

@@ -19,7 +19,7 @@ static Indexing joined(Indexing a, Indexing b) {
                       a.nested || b.nested || (a.stride && b.stride && a.stride != b.stride)};
 }
 
-static Indexing result_of(const Program *program, const Instruction *i, const Indexing *rows) {
+static Indexing result_of(const LinkedKernel *program, const Instruction *i, const Indexing *rows) {
     PtxSlot factor = program->slots[i->in[1]];
     uint64_t size = ABS((int64_t)(int32_t)factor.value);
     Scaling scaling = sim_op_scaling(i->compute);
@@ -33,7 +33,7 @@ static Indexing result_of(const Program *program, const Instruction *i, const In
 }
 
 // All of the kernel's accesses to the region, joined.
-static Indexing indexing_of(const Program *program, const Region *region,
+static Indexing indexing_of(const LinkedKernel *program, const Region *region,
                             const Instruction *access) {
     g_autofree Indexing *rows = g_new0(Indexing, program->row_count);
     uint64_t address = region->kind == IN_SHARED ? (uint32_t)region->address : region->address;
@@ -53,7 +53,7 @@ static Indexing indexing_of(const Program *program, const Region *region,
 }
 
 // What the parameter that the access goes through points to, or NULL.
-static const char *declared_element(const Program *program, const Instruction *access) {
+static const char *declared_element(const LinkedKernel *program, const Instruction *access) {
     const PtxFunction *entry = program->entry;
     for (guint p = 0; p < entry->parameters->len; p++)
         if (access->bases & ~BASE_UNKNOWN &

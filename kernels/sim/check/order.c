@@ -1,7 +1,7 @@
 #include "kernels/sim/check/channel.h"
 #include "kernels/sim/run/machine.h"
 
-static Time tick(Order *order) {
+static Time tick(SyncOrder *order) {
     order->overwhelmed |= order->now == UINT32_MAX;
     return ++order->now;
 }
@@ -25,7 +25,7 @@ void sim_order_block_barrier(Machine *machine, Block *block) {
     BlockOrder *order = &block->order;
     Warp *const end = block->warps + machine->block_warps;
     order->synced_at = tick(machine->order);
-    for (Scope scope = 0; scope < SCOPE_COUNT; scope++) {
+    for (MemoryScope scope = 0; scope < SCOPE_COUNT; scope++) {
         if (order->fenced_at[scope] <= order->fences_known_at[scope])
             continue;
         order->fences_known_at[scope] = order->synced_at;
@@ -49,7 +49,7 @@ void sim_order_warp_barrier(Machine *machine, Warp *warp, Lanes lanes) {
     WarpOrder *order = &warp->order;
     Time now = tick(machine->order);
     sim_order_spread(machine, warp, lanes);
-    for (Scope scope = 0; order->fences && scope < SCOPE_COUNT; scope++)
+    for (MemoryScope scope = 0; order->fences && scope < SCOPE_COUNT; scope++)
         order->fences[scope].known_to_warp = order->fences[scope].so_far;
     if (lanes == warp->present) {
         order->synced_at = now;
@@ -80,7 +80,7 @@ static void add_fence(Finished *finished, const Warp *warp, int lane, Time made_
     finished->lanes[lane] = MAX(finished->lanes[lane], made_at);
 }
 
-static void empty_cache(Order *order, Warp *warp, Lanes lanes) {
+static void empty_cache(SyncOrder *order, Warp *warp, Lanes lanes) {
     bool whole = lanes == warp->alive;
     if (whole) {
         sim_acquire(order, warp->order.learned, &warp->order.learned);
@@ -99,7 +99,7 @@ void sim_order_fence(Machine *machine, Warp *warp, Lanes lanes, const Instructio
     if (fence->acquires && fence->scope == SCOPE_DEVICE && machine->order->has_channels)
         empty_cache(machine->order, warp, lanes);
     warp->block->order.has_narrow_fence |= fence->scope == SCOPE_BLOCK;
-    for (Scope scope = 0; fence->releases && scope <= fence->scope; scope++) {
+    for (MemoryScope scope = 0; fence->releases && scope <= fence->scope; scope++) {
         warp->order.fences = warp->order.fences ?: g_new0(Fences, SCOPE_COUNT);
         warp->block->order.fenced_at[scope] = now;
         FOR_LANES (lane, lanes) {
@@ -109,7 +109,7 @@ void sim_order_fence(Machine *machine, Warp *warp, Lanes lanes, const Instructio
     }
 }
 
-static void tell_finished(Order *order, OrderChannel *channel, const Warp *warp,
+static void tell_finished(SyncOrder *order, OrderChannel *channel, const Warp *warp,
                           const Finished *finished) {
     Time least = UINT32_MAX;
     FOR_LANES (lane, warp->present)
@@ -124,9 +124,9 @@ static void tell_finished(Order *order, OrderChannel *channel, const Warp *warp,
 }
 
 // With `releases`, the write is a fence of its own, which counts for this channel alone.
-static void publish(Machine *machine, const Warp *warp, int lane, uint64_t address, Scope scope,
-                    bool releases) {
-    Order *order = machine->order;
+static void publish(Machine *machine, const Warp *warp, int lane, uint64_t address,
+                    MemoryScope scope, bool releases) {
+    SyncOrder *order = machine->order;
     OrderChannel *channel = sim_channel_find(order, warp, address, scope, true);
     ThreadId me = warp->first_thread + lane, before = channel->writer ?: me;
     channel->several_writers |= before != me;
@@ -165,8 +165,8 @@ void sim_order_write(Machine *machine, Warp *warp, int lane, uint64_t address,
         publish(machine, warp, lane, address, SCOPE_DEVICE, releases_widely);
 }
 
-static void read_channel(Order *order, Warp *warp, int lane, uint64_t address, Scope scope,
-                         bool acquires) {
+static void read_channel(SyncOrder *order, Warp *warp, int lane, uint64_t address,
+                         MemoryScope scope, bool acquires) {
     OrderChannel *channel = sim_channel_find(order, warp, address, scope, false);
     if (!channel)
         return;
@@ -182,7 +182,7 @@ static void read_channel(Order *order, Warp *warp, int lane, uint64_t address, S
 
 void sim_order_read(Machine *machine, Warp *warp, int lane, uint64_t address,
                     const Instruction *i) {
-    for (Scope scope = 0; machine->order->has_channels && scope < SCOPE_COUNT; scope++)
+    for (MemoryScope scope = 0; machine->order->has_channels && scope < SCOPE_COUNT; scope++)
         read_channel(machine->order, warp, lane, address, scope,
                      i->acquires && i->scope == SCOPE_DEVICE);
 }

@@ -25,7 +25,7 @@ typedef struct {
     uint64_t effort; // the steps that following channels has taken
     bool has_channels;
     bool overwhelmed; // there is too much to follow, so no more is checked
-} Order;
+} SyncOrder;
 
 // Fences have finished what each lane of a warp, and anyone in its block, did before these times.
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     Time synced_at;                  // the last __syncwarp of the whole warp
     Time seen[SIM_LANES][SIM_LANES]; // [me][other]: from __syncwarp with smaller masks
-    Fences *fences;                  // for each Scope; NULL until the warp has made one
+    Fences *fences;                  // for each MemoryScope; NULL until the warp has made one
     Learned *learned, *lane_learned[SIM_LANES];
 } WarpOrder;
 
@@ -53,8 +53,8 @@ typedef struct {
     Learned *learned;
 } BlockOrder;
 
-Order *sim_order_new(int block_shift);
-void sim_order_free(Order *order);
+SyncOrder *sim_order_new(int block_shift);
+void sim_order_free(SyncOrder *order);
 void sim_order_forget_warp(const Machine *machine, WarpOrder *order);
 void sim_order_forget_block(BlockOrder *order);
 

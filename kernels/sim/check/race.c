@@ -121,7 +121,7 @@ static inline int worth_keeping(const Check *check, Record earlier) {
 static inline void remember(const Check *check, size_t cell) {
     Machine *machine = check->access->machine;
     Strip *strip = &check->shadow->strips[check->side][cell / SIM_LANES];
-    Cells *cells = strip->cells ?: sim_shadow_spread(machine, check->shadow, strip);
+    ShadowCells *cells = strip->cells ?: sim_shadow_spread(machine, check->shadow, strip);
     Record *latest = &cells->latest[cell % SIM_LANES];
     int worth = worth_keeping(check, *latest);
     Lanes bit = LANE(cell % SIM_LANES);

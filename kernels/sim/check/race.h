@@ -33,7 +33,7 @@ static inline void sim_race_check(const Access *access) {
         access->region->kind == IN_SHARED
             ? access->warp->block->shared_writable
             : access->region->writable || access->machine->program.stores & BASE_UNKNOWN;
-    Order *order = access->machine->order;
+    SyncOrder *order = access->machine->order;
     // If a store gets there all the same, the reads that it might race with are lost.
     order->overwhelmed |= !writable && sim_side(access) == WRITES;
     if (writable && !order->overwhelmed)

@@ -28,8 +28,8 @@ static void *take(Machine *machine, Shadow *shadow, size_t bytes) {
     return shadow->spare - bytes;
 }
 
-Cells *sim_shadow_spread(Machine *machine, Shadow *shadow, Strip *strip) {
-    Cells *cells = strip->cells = take(machine, shadow, sizeof(Cells));
+ShadowCells *sim_shadow_spread(Machine *machine, Shadow *shadow, Strip *strip) {
+    ShadowCells *cells = strip->cells = take(machine, shadow, sizeof(ShadowCells));
     for (int cell = 0; strip->first.thread && cell < SIM_LANES; cell++) {
         cells->latest[cell] = strip->first;
         cells->latest[cell].thread += cell;
@@ -37,7 +37,7 @@ Cells *sim_shadow_spread(Machine *machine, Shadow *shadow, Strip *strip) {
     return cells;
 }
 
-Record *sim_shadow_seconds(Machine *machine, Shadow *shadow, Cells *cells) {
+Record *sim_shadow_seconds(Machine *machine, Shadow *shadow, ShadowCells *cells) {
     return cells->second = take(machine, shadow, sizeof(Record[SIM_LANES]));
 }
 
@@ -61,7 +61,7 @@ static void copy_side(Machine *machine, const Region *region, Shadow *finer, Sid
         const Strip *source = &old->strips[side][s >> shift];
         if (!source->cells && !source->first.thread)
             continue;
-        Cells *cells = sim_shadow_spread(machine, finer, &finer->strips[side][s]);
+        ShadowCells *cells = sim_shadow_spread(machine, finer, &finer->strips[side][s]);
         for (size_t cell = 0; cell < SIM_LANES; cell++) {
             size_t from = (s * SIM_LANES + cell) >> shift;
             cells->latest[cell] = sim_shadow_latest(old, side, from);

@@ -15,13 +15,13 @@ typedef struct {
     Record latest[SIM_LANES];
     Lanes has_second; // a bit for each cell
     Record *second;
-} Cells;
+} ShadowCells;
 
 // A strip is 32 cells. Most are touched only by a whole warp, a lane to each cell, and then the
 // first lane's record stands for all.
 typedef struct {
     Record first;
-    Cells *cells; // NULL until that is not enough
+    ShadowCells *cells; // NULL until that is not enough
 } Strip;
 
 // The strips are made when first needed, and the system gives only the pages that are touched.
@@ -37,8 +37,8 @@ struct Shadow {
 Shadow *sim_shadow_prepare(const Access *access);
 void sim_shadow_free(Shadow *shadow);
 // Each gives the strip a record for every cell, or room for a second one.
-Cells *sim_shadow_spread(Machine *machine, Shadow *shadow, Strip *strip);
-Record *sim_shadow_seconds(Machine *machine, Shadow *shadow, Cells *cells);
+ShadowCells *sim_shadow_spread(Machine *machine, Shadow *shadow, Strip *strip);
+Record *sim_shadow_seconds(Machine *machine, Shadow *shadow, ShadowCells *cells);
 
 static inline Record sim_shadow_latest(const Shadow *shadow, Side side, size_t cell) {
     if (!shadow->strips[side])
@@ -53,7 +53,7 @@ static inline Record sim_shadow_latest(const Shadow *shadow, Side side, size_t c
 
 // NULL if the cell has none.
 static inline const Record *sim_shadow_second(const Shadow *shadow, Side side, size_t cell) {
-    const Cells *cells = shadow->strips[side][cell / SIM_LANES].cells;
+    const ShadowCells *cells = shadow->strips[side][cell / SIM_LANES].cells;
     return cells && cells->has_second & LANE(cell % SIM_LANES) ? &cells->second[cell % SIM_LANES]
                                                                : NULL;
 }

@@ -80,7 +80,7 @@ bool ptx_decode_data(PtxStatement *s) {
     return which >= 0 && decoders[which](s);
 }
 
-static Scope take_scope(PtxStatement *s) {
+static MemoryScope take_scope(PtxStatement *s) {
     return ptx_modifier_among(s, "cta gpu gl sys", 1) == 0 ? SCOPE_BLOCK : SCOPE_DEVICE;
 }
 
@@ -94,7 +94,7 @@ static bool take_ordering(PtxStatement *s, Instruction *i) {
 }
 
 // Everything that loads, stores and atomics share. Cache hints change no value.
-static Instruction start_access(PtxStatement *s, Action action, int address) {
+static Instruction start_access(PtxStatement *s, SimAction action, int address) {
     Instruction i = s->base;
     i.action = action;
     i.type = s->types[0];

@@ -12,7 +12,7 @@ enum { LEFTOVER_BYTE = 0x3f };
 enum { CACHE_LINE = 64 };
 
 size_t sim_block_bytes(const Machine *machine) {
-    const Program *program = &machine->program;
+    const LinkedKernel *program = &machine->program;
     size_t warp = sizeof(Warp) + program->row_count * sizeof(Row) +
                   (size_t)2 * SIM_LANES * program->stack_bytes;
     return machine->block_warps * warp +
@@ -69,7 +69,7 @@ static uint64_t special_value(const Machine *machine, const Warp *warp, int lane
 
 // Only the block's index changes when a block's memory is used again.
 static void set_specials(const Machine *machine, Warp *warp, bool block_index) {
-    const Program *program = &machine->program;
+    const LinkedKernel *program = &machine->program;
     for (guint s = 0; s < program->special_rows->len; s++) {
         uint32_t row = g_array_index(program->special_rows, uint32_t, s);
         Special which = program->slots[row].value;
@@ -82,7 +82,7 @@ static void set_specials(const Machine *machine, Warp *warp, bool block_index) {
 }
 
 static void make_warp(const Machine *machine, Warp *warp) {
-    const Program *program = &machine->program;
+    const LinkedKernel *program = &machine->program;
     uint32_t threads = MIN(machine->block_threads - warp->index * SIM_LANES, SIM_LANES);
     warp->present = ALL_LANES >> (SIM_LANES - threads);
     warp->rows = g_aligned_alloc0(program->row_count, sizeof(Row), CACHE_LINE);
@@ -100,7 +100,7 @@ static void make_warp(const Machine *machine, Warp *warp) {
 }
 
 Block *sim_block_new(const Machine *machine) {
-    const Program *program = &machine->program;
+    const LinkedKernel *program = &machine->program;
     Block *block = g_new0(Block, 1);
     block->warps = g_new0(Warp, machine->block_warps);
     for (int w = 0; w < machine->block_warps; w++) {
@@ -141,7 +141,7 @@ void sim_block_free(const Machine *machine, Block *block) {
 }
 
 static void start_warp(Machine *machine, Warp *warp) {
-    const Program *program = &machine->program;
+    const LinkedKernel *program = &machine->program;
     warp->first_thread = (warp->block->index + 1) << machine->block_shift | warp->index * SIM_LANES;
     warp->alive = warp->running = warp->present;
     warp->had_turn = 0;

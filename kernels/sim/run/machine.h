@@ -97,7 +97,7 @@ typedef struct {
 
 struct Machine {
     SimLaunch launch; // with its defaults filled in
-    Program program;
+    LinkedKernel program;
     SimMemory *memory;
     Region arguments, workspace;
     uint32_t block_count, block_threads;
@@ -116,7 +116,7 @@ struct Machine {
     uint64_t changes; // to memory, and exits: while there are none, nobody is getting anywhere
     bool stopped;
     bool someone_waits; // in a loop, perhaps for a block that has not started
-    Order *order;       // NULL when races are not checked
+    SyncOrder *order;   // NULL when races are not checked
     struct Tracer *tracer;
 };
 

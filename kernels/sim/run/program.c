@@ -4,7 +4,7 @@
 enum { SPARE_STACK_BYTES = 16 << 10 };
 
 // Every extern __shared__ array is the same memory, and they come last.
-static void place_shared(Program *program, const GPtrArray *functions, size_t dynamic_shared,
+static void place_shared(LinkedKernel *program, const GPtrArray *functions, size_t dynamic_shared,
                          uint64_t *addresses) {
     g_autoptr(GArray) used = ptx_shared_layout(functions, &(size_t){0});
     program->shared = g_new(Region, used->len);
@@ -30,7 +30,7 @@ static void shift_rows(uint32_t *rows, int count, uint32_t first_row) {
         rows[r] += rows[r] == NO_ROW ? 0 : first_row;
 }
 
-static void copy_function(Program *program, const PtxFunction *function,
+static void copy_function(LinkedKernel *program, const PtxFunction *function,
                           const uint64_t *addresses) {
     Placement place = program->placements[function->index];
     for (guint n = 0; n < function->code->len; n++) {
@@ -54,7 +54,7 @@ static void copy_function(Program *program, const PtxFunction *function,
     }
 }
 
-static void place_functions(Program *program, const GPtrArray *functions) {
+static void place_functions(LinkedKernel *program, const GPtrArray *functions) {
     guint count = program->entry->module->functions->len;
     program->placements = g_new(Placement, count);
     for (guint f = 0; f < count; f++)
@@ -74,7 +74,7 @@ static void place_functions(Program *program, const GPtrArray *functions) {
 
 // As in `float sum;` and then `sum += x`, which a register that starts at 0 would hide. Only floats
 // count: the compiler moves a struct's padding about as integers.
-static void find_unset_registers(Program *program) {
+static void find_unset_registers(LinkedKernel *program) {
     const PtxFunction *entry = program->entry;
     g_autofree bool *met = g_new0(bool, entry->slots->len);
     program->unset = g_array_new(false, false, sizeof(UnsetRegister));
@@ -92,9 +92,9 @@ static void find_unset_registers(Program *program) {
     }
 }
 
-bool sim_program_link(Program *program, const SimKernel *kernel, SimMemory *memory,
+bool sim_program_link(LinkedKernel *program, const SimKernel *kernel, SimMemory *memory,
                       size_t dynamic_shared, GError **error) {
-    *program = (Program){.entry = (const PtxFunction *)kernel};
+    *program = (LinkedKernel){.entry = (const PtxFunction *)kernel};
     const SimModule *module = program->entry->module;
     const uint64_t *global = sim_memory_variables(memory, module, error);
     if (!global)
@@ -113,7 +113,7 @@ bool sim_program_link(Program *program, const SimKernel *kernel, SimMemory *memo
     return true;
 }
 
-void sim_program_clear(Program *program) {
+void sim_program_clear(LinkedKernel *program) {
     g_free(program->code);
     g_free(program->slots);
     g_free(program->placements);
@@ -122,7 +122,7 @@ void sim_program_clear(Program *program) {
     g_clear_pointer(&program->unset, g_array_unref);
 }
 
-bool *sim_reachable(const Program *program, int start, const bool *stops) {
+bool *sim_reachable(const LinkedKernel *program, int start, const bool *stops) {
     bool *reached = g_new0(bool, program->length + 1);
     g_autofree int *pending = g_new(int, program->length + 1);
     int count = 0;

@@ -27,11 +27,11 @@ typedef struct {
     int shared_count;
     Bases stores;       // of all its stores
     size_t stack_bytes; // of local memory for each thread
-} Program;
+} LinkedKernel;
 
-bool sim_program_link(Program *program, const SimKernel *kernel, SimMemory *memory,
+bool sim_program_link(LinkedKernel *program, const SimKernel *kernel, SimMemory *memory,
                       size_t dynamic_shared, GError **error);
-void sim_program_clear(Program *program);
+void sim_program_clear(LinkedKernel *program);
 // For each instruction, whether it can come after `start` in the same call of their function. No
 // path goes through one that is marked in `stops`, which may be NULL. Free with g_free.
-bool *sim_reachable(const Program *program, int start, const bool *stops);
+bool *sim_reachable(const LinkedKernel *program, int start, const bool *stops);

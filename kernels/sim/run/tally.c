@@ -33,7 +33,7 @@ static int compare_sites(const void *left, const void *right, void *code) {
 }
 
 void sim_tally_lines(Machine *machine) {
-    const Program *program = &machine->program;
+    const LinkedKernel *program = &machine->program;
     SimResult *result = machine->result;
     g_autoptr(GArray) sites = g_array_new(false, false, sizeof(int));
     for (int site = 0; site < program->length; site++) {

@@ -151,7 +151,7 @@ G_GNUC_NO_INLINE static void update_atomically(Access *access) {
                            : move(access, 1))
 
 VECTORISED(sim_transfer, (Access * access), (access)) {
-    Action action = access->instruction->action;
+    SimAction action = access->instruction->action;
     if (action == DO_ATOMIC) {
         update_atomically(access);
         return;

@@ -173,7 +173,8 @@ static Style style_of(const bool *met) {
     return !met ? STYLE_DIM : *met ? STYLE_GOOD : STYLE_BAD;
 }
 
-static void add_goals(GArray *lines, const char *label, const Mark *mark, const JudgedRun *judged) {
+static void add_goals(GArray *lines, const char *label, const VerdictMark *mark,
+                      const JudgedRun *judged) {
     for (int i = 0; i < judged->goals.count; i++) {
         const Goal *goal = &judged->goals.items[i];
         const char *text = goal->text ?: goal->label;
@@ -186,7 +187,8 @@ static void add_goals(GArray *lines, const char *label, const Mark *mark, const 
     }
 }
 
-static void add_mark(GArray *lines, const Mark *mark, const JudgedRun *judged, Detail detail) {
+static void add_mark(GArray *lines, const VerdictMark *mark, const JudgedRun *judged,
+                     Detail detail) {
     static const char *const names[] = {NC_("what the judge marks, after ✓ or ✗", "right"),
                                         N_("free of faults"), N_("accurate"), N_("efficient")};
     g_autofree char *label = g_strdup_printf("%s %s", symbol_of(mark->met), _(names[mark->name]));
@@ -223,7 +225,7 @@ static GArray *list_lines(const JudgedRun *judged, bool paused, Detail detail) {
     add_printed(lines, run->output,
                 detail.fullness >= SHOW_BRIEF ? BRIEF_PRINTED_LINES : PRINTED_LINES);
     for (int i = 0; !paused && i < judged->marks.count; i++) {
-        const Mark *mark = &judged->marks.items[i];
+        const VerdictMark *mark = &judged->marks.items[i];
         if (detail.fullness < SHOW_LEAST || (mark->met && !*mark->met))
             add_mark(lines, mark, judged, detail);
     }

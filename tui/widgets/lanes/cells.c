@@ -191,7 +191,7 @@ static int *choose_arrays(const Lanes *lanes, int room) {
         Accesses both[] = {lanes->replay.moves[move].writes, lanes->replay.moves[move].reads};
         for (int list = 0; list < 2; list++) {
             for (int i = both[list].count - 1; i >= 0 && room > 0; i--) {
-                const Access *access = &both[list].items[i];
+                const TracedAccess *access = &both[list].items[i];
                 if (touched[access->array] < 0 && is_wanted(lanes, access->array)) {
                     touched[access->array] = access->index;
                     room--;

@@ -28,9 +28,11 @@ static const Codec state_codec =
 static const Codec place_codec = RECORD(
     LanePlace, NULL, MASK(LanePlace, lanes), MASK(LanePlace, waits_for),
     FIELD_OF(LanePlace, state, &state_codec), LINE(LanePlace, line), LINE(LanePlace, ptx_line));
-static const Codec access_codec = RECORD(
-    Access, NULL, FIELD(Access, lane, .high = LANES - 1), FIELD(Access, array, .high = ARRAY_LIMIT),
-    FIELD(Access, index, .high = SIM_SHARED_LIMIT), FIELD(Access, value), FIELD(Access, unset));
+static const Codec access_codec =
+    RECORD(TracedAccess, NULL, FIELD(TracedAccess, lane, .high = LANES - 1),
+           FIELD(TracedAccess, array, .high = ARRAY_LIMIT),
+           FIELD(TracedAccess, index, .high = SIM_SHARED_LIMIT), FIELD(TracedAccess, value),
+           FIELD(TracedAccess, unset));
 static const Codec move_codec = RECORD(
     Move, NULL, MASK(Move, lanes), LINE(Move, line), LINE(Move, ptx_line), LINE(Move, ptx_last),
     FIELD(Move, choice), FIELD_LIST(Move, groups, &place_codec, .most = LANES),
@@ -53,7 +55,7 @@ void replay_clear(Replay *replay) {
 
 static bool note_accesses(const Trace *trace, Move *move, Accesses accesses, GError **error) {
     for (int i = 0; i < accesses.count; i++) {
-        const Access *access = &accesses.items[i];
+        const TracedAccess *access = &accesses.items[i];
         if (access->array >= trace->arrays.count)
             return fail(error, _("the trace has no array %d"), access->array);
         SharedArray *array = &trace->arrays.items[access->array];
@@ -116,7 +118,7 @@ void replay_slots(const Replay *replay, int move, int array, int first, int coun
         for (int write = 0; write < 2; write++) {
             Accesses accesses = write ? replay->moves[made].writes : replay->moves[made].reads;
             for (int i = 0; i < accesses.count; i++) {
-                const Access *access = &accesses.items[i];
+                const TracedAccess *access = &accesses.items[i];
                 if (access->array != array || access->index < first ||
                     access->index >= first + count)
                     continue;

@@ -40,8 +40,8 @@ typedef struct {
     int lane, array, index;
     double value;
     bool unset;
-} Access;
-typedef LIST(Access) Accesses;
+} TracedAccess;
+typedef LIST(TracedAccess) Accesses;
 
 typedef struct {
     bool known;

@@ -55,7 +55,7 @@ char *story_number_within(double value, int width) {
 static char *list_accesses(const Trace *trace, Accesses accesses, int lane) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (int i = 0, told = 0; i < accesses.count && told <= MOST_ACCESSES; i++) {
-        const Access *access = &accesses.items[i];
+        const TracedAccess *access = &accesses.items[i];
         if (access->lane != lane)
             continue;
         g_autofree char *value = story_number(access->value);
@@ -72,7 +72,7 @@ static char *list_accesses(const Trace *trace, Accesses accesses, int lane) {
 // Follows one lane: one that read too early, or else the first to touch memory.
 static void tell_accesses(GString *text, const Trace *trace, const Move *move) {
     for (int i = 0; i < move->reads.count; i++) {
-        const Access *access = &move->reads.items[i];
+        const TracedAccess *access = &move->reads.items[i];
         if (access->unset) {
             sentence_add(text, _("Lane %d read %s[%d] before any lane had written it."),
                          access->lane, trace->arrays.items[access->array].name, access->index);
