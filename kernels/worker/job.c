@@ -8,6 +8,9 @@
 
 #include <unistd.h>
 
+// The jobs of one page follow each other more closely than this.
+enum { IDLE_MS = 5 };
+
 static GSList *kinds;
 
 void job_register(const JobKind *kind) {
@@ -52,11 +55,11 @@ json_t *job_run(Job *job, const json_t *json, GError **error) {
     return result;
 }
 
-static json_t *answer(Channel *parent, GBytes *attachment, const json_t *message) {
+static json_t *answer(Job *job, const json_t *message) {
     g_autoptr(GError) error = NULL;
     g_autodecoded WorkerOrder *order = decode(&worker_order_codec, message, &error);
-    Job job = {order ? order->folder : NULL, parent, .attachment = attachment};
-    g_autoptr(json_t) result = order ? job_run(&job, order->job, &error) : NULL;
+    job->folder = order ? order->folder : NULL;
+    g_autoptr(json_t) result = order ? job_run(job, order->job, &error) : NULL;
     WorkerReply reply = {.result = result,
                          .error = result ? NULL : error->message,
                          .stopped = g_error_matches(error, DRIVER_ERROR, DRIVER_WATCHDOG),
@@ -71,13 +74,22 @@ void job_abandon(Job *job, const char *message) {
 }
 
 void job_serve(Channel *parent, GBytes *attachment) {
+    void (*when_idle)(void) = NULL;
     for (;;) {
         g_autoptr(json_t) message = NULL;
-        if (channel_receive(parent, -1, &message) != CHANNEL_MESSAGE)
+        ChannelStatus status = channel_receive(parent, when_idle ? IDLE_MS : -1, &message);
+        if (status == CHANNEL_WAITING && when_idle) {
+            when_idle();
+            when_idle = NULL;
+            continue;
+        }
+        if (status != CHANNEL_MESSAGE)
             return;
-        g_autoptr(json_t) reply = answer(parent, attachment, message);
+        Job job = {.parent = parent, .attachment = attachment, .when_idle = when_idle};
+        g_autoptr(json_t) reply = answer(&job, message);
         if (!channel_send(parent, reply))
             return;
+        when_idle = job.when_idle;
     }
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     const json_t *description; // the job as it arrived, for a kind that passes it on
     double done, share; // for progress: the part of the job behind this launch, and its own part
 
+    void (*when_idle)(void); // a job may set it, to get ready for another while the worker waits
     // These are job_clock.c's.
     double timeout, kernel_seconds;
     bool kernel_running;

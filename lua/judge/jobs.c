@@ -94,9 +94,40 @@ typedef struct {
 static const Codec answer_codec = RECORD(Answer, NULL, FIELD(Answer, reply), FIELD(Answer, error),
                                          FIELD(Answer, file), FIELD(Answer, line));
 
-static json_t *ask_lua(Session *session, const Catalogue *catalogue, GError **error) {
-    lua_State *lua = sandbox_new(NULL, catalogue);
-    natives_offer(lua, session);
+// Loading our library is a third of a small job, so the worker makes the next job's state while it
+// waits. No problem's code has run in that state.
+static struct {
+    lua_State *lua;
+    const Catalogue *catalogue;
+    Session session;
+} next;
+
+static void make_next_state(void) {
+    next.lua = sandbox_new(NULL, next.catalogue);
+    natives_offer(next.lua, &next.session);
+}
+
+static void load_next_state(void) {
+    next.session = (Session){0};
+    make_next_state();
+    g_autoptr(json_t) request = json_pack("{ss}", "job", "load");
+    json_decref(sandbox_call(next.lua, "fplab.judge.serve", request));
+}
+
+static lua_State *take_state(const Catalogue *catalogue) {
+    if (catalogue != next.catalogue)
+        g_clear_pointer(&next.lua, lua_close);
+    next.catalogue = catalogue;
+    if (!next.lua)
+        make_next_state();
+    return g_steal_pointer(&next.lua);
+}
+
+static json_t *ask_lua(Session given, const Catalogue *catalogue, GError **error) {
+    lua_State *lua = take_state(catalogue);
+    next.session = given;
+    Session *session = &next.session;
+    session->job->when_idle = load_next_state;
     watchdog_start(lua, give_up, session->job);
     watchdog_resume();
     g_autoptr(json_t) json = sandbox_call(lua, "fplab.judge.serve", session->job->description);
@@ -127,7 +158,7 @@ static json_t *run_in_lua(Job *job, const void *request, GError **error) {
     const Catalogue *catalogue;
     if (!course || !translations_read(course, &catalogue, error))
         return NULL;
-    return ask_lua(&(Session){job, course, .problem = name->problem}, catalogue, error);
+    return ask_lua((Session){job, course, .problem = name->problem}, catalogue, error);
 }
 
 static const JobKind judge_job = {"judge", &judge_codec, run_in_lua};

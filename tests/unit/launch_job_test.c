@@ -144,6 +144,26 @@ static void the_simulator_keeps_the_contract_of_a_device(void **state) {
     device_contract_check(DEVICE_SIM);
 }
 
+// The pauses let the worker make the next state while it is idle. Either way the titles must be so.
+static void each_job_on_a_problem_has_a_fresh_state(G_GNUC_UNUSED void **state) {
+    scratch_write("own/problems/counting/problem.lua",
+                  "local lab = require 'fplab' string.runs = (string.runs or 0) + 1 "
+                  "local problem = require 'lib.problem' problem.title = 'run ' .. string.runs "
+                  "return lab.problem(problem)");
+    scratch_write("own/lib/problem.lua",
+                  "return { statement = 'S', signature = '__global__ void k(float *y, int n)', "
+                  "shapes = { y = 'n' }, launch = function() return { grid = 1, block = 1 } end, "
+                  "reference = function() return { y = { 0 } } end, cases = { { n = 1 } } }");
+    g_autoptr(Worker) worker = worker_new();
+    g_autoptr(json_t) job = jobs_parse("{'job':'problem'}");
+    for (int run = 0; run < 3; run++) {
+        g_autoptr(json_t) result = worker_run(worker, job, scratch_path("own"), NULL);
+        g_autofree char *listed = json_dumps(result, 0);
+        assert_contains(listed, "\"run 1\"");
+        g_usleep(30000);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_take_their_parameters_types),
@@ -155,6 +175,7 @@ int main(void) {
         cmocka_unit_test(cancelling_reaps_the_worker),
         cmocka_unit_test(progress_does_not_put_off_the_timeout),
         cmocka_unit_test(the_timeout_counts_only_the_kernel),
+        cmocka_unit_test(each_job_on_a_problem_has_a_fresh_state),
         cmocka_unit_test(the_simulator_keeps_the_contract_of_a_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -104,6 +104,12 @@ end
 
 local jobs = {}
 
+---Only loads the modules that the other jobs would load as they go.
+---@return table
+function jobs.load()
+  return { loaded = require("fplab").problem ~= nil and require "fplab.softmax.judge" ~= nil }
+end
+
 ---@param request table
 ---@return table
 function jobs.problem(request)
