@@ -44,8 +44,8 @@ fi
 mkdir -p "$root/share/fplab"
 put 755 "$4" bin/fplab
 put 644 "$6" share/fplab/outlines.json
-(cd "${4%/*}" && find passages.json runtime.o runtime-heap.o stored -type f) | sort |
-  put_under share/fplab "${4%/*}"
+built=$(cd "${4%/*}" && find passages.json runtime.o runtime-heap.o stored -type f)
+echo "$built" | sort | put_under share/fplab "${4%/*}"
 put 644 "$5" share/man/man1/fplab.1
 put 644 assets/completions/fplab.bash share/bash-completion/completions/fplab
 put 644 assets/completions/fplab.zsh share/zsh/site-functions/_fplab
