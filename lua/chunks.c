@@ -65,9 +65,13 @@ static bool push_compiled(lua_State *lua, Chunk chunk) {
     return luaL_loadbufferx(lua, chunk.source, strlen(chunk.source), chunk.name, "t") == LUA_OK;
 }
 
+static bool push_chunk(lua_State *lua, Chunk chunk) {
+    return push_stored(lua, chunk) || push_compiled(lua, chunk);
+}
+
 bool chunks_push_course(lua_State *lua, const char *file, const char *source) {
     g_auto(Chunk) chunk = course_chunk(file, source);
-    return push_stored(lua, chunk) || push_compiled(lua, chunk);
+    return push_chunk(lua, chunk);
 }
 
 static bool push_library(lua_State *lua, const char *file) {
@@ -75,7 +79,7 @@ static bool push_library(lua_State *lua, const char *file) {
     g_auto(Chunk) chunk = library_chunk(file, &error);
     if (error)
         lua_pushstring(lua, error->message);
-    return !error && (push_stored(lua, chunk) || push_compiled(lua, chunk));
+    return !error && push_chunk(lua, chunk);
 }
 
 static int run_module(lua_State *lua) {

@@ -36,15 +36,8 @@ int channel_fd(const Channel *channel) {
     return channel->fd;
 }
 
-static int append_bytes(const char *bytes, size_t size, void *line) {
-    g_string_append_len(line, bytes, (gssize)size);
-    return 0;
-}
-
 bool channel_send(Channel *channel, const json_t *message) {
-    g_autoptr(GString) line = g_string_new(NULL);
-    json_dump_callback(message, append_bytes, line, JSON_COMPACT);
-    g_string_append_c(line, '\n');
+    g_autoptr(GString) line = data_line(message);
     for (size_t done = 0; done < line->len;) {
         ssize_t sent = send(channel->fd, line->str + done, line->len - done, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR)

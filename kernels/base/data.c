@@ -27,3 +27,14 @@ json_t *data_from_text(const char *text) {
     g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
     return json_string(valid);
 }
+
+static int append_piece(const char *piece, size_t size, void *line) {
+    g_string_append_len(line, piece, (gssize)size);
+    return 0;
+}
+
+GString *data_line(const json_t *value) {
+    GString *line = g_string_new(NULL);
+    json_dump_callback(value, append_piece, line, JSON_COMPACT);
+    return g_string_append_c(line, '\n');
+}

@@ -1,4 +1,5 @@
-// The numbers and texts that JSON cannot hold as they are. codec.h reads and writes whole records.
+// The numbers and texts that JSON cannot hold as they are, and JSON as a line. codec.h reads and
+// writes whole records.
 #pragma once
 
 #include <glib.h>
@@ -15,3 +16,6 @@ double data_to_real(const json_t *value);
 
 // A string from any bytes: what is not UTF-8 becomes U+FFFD. NULL gives NULL.
 json_t *data_from_text(const char *text);
+
+// An object or a list as one line of text, with its line end.
+GString *data_line(const json_t *value);

@@ -108,7 +108,10 @@ local loaded = {}
 
 ---@param half fun(): table
 local function load_half(half)
-  for name, value in pairs(loaded[half] and {} or half()) do
+  if loaded[half] then
+    return
+  end
+  for name, value in pairs(half()) do
     if rawget(lab, name) == nil then
       lab[name] = value
     end

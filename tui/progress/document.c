@@ -25,15 +25,8 @@ DocumentVerdict document_parse(const char *text, size_t size, json_t **document)
     return migrated ? DOCUMENT_MIGRATED : DOCUMENT_FINE;
 }
 
-static int append_piece(const char *piece, size_t size, void *text) {
-    g_string_append_len(text, piece, (gssize)size);
-    return 0;
-}
-
 char *document_text(const json_t *document) {
-    GString *text = g_string_new(NULL);
-    json_dump_callback(document, append_piece, text, JSON_COMPACT);
-    return g_string_free(g_string_append_c(text, '\n'), false);
+    return g_string_free(data_line(document), false);
 }
 
 json_t *document_path(RecordKey key) {

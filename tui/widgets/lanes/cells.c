@@ -92,9 +92,12 @@ static const char *number_text(Lanes *lanes, double value) {
     if (!lanes->numbers)
         lanes->numbers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
     uint64_t bits = float_from_double(value).bits;
-    if (!g_hash_table_contains(lanes->numbers, &bits))
-        g_hash_table_insert(lanes->numbers, g_memdup2(&bits, sizeof bits), story_number(value));
-    return g_hash_table_lookup(lanes->numbers, &bits);
+    char *text = g_hash_table_lookup(lanes->numbers, &bits);
+    if (!text) {
+        text = story_number(value);
+        g_hash_table_insert(lanes->numbers, g_memdup2(&bits, sizeof bits), text);
+    }
+    return text;
 }
 
 // Notes when the cell has too few columns for every digit.
